@@ -8,8 +8,9 @@ python start.py homework [FOLDER]       lay out the homework sets, for a lecture
 python start.py test [pytest's flags]   run the tests
 python start.py refresh [NOTEBOOKS]     rewrite the notebooks' stored outputs
 python start.py catalogues [LANGUAGES]  bring the translations' files up to date
-python start.py benchmarks              print the benchmark tables
+python start.py benchmarks [NAMES]      print the benchmark tables
 
+Add --help to a command for its flags, such as --language.
 Relative paths start from the folder that holds this file.
 """
 
@@ -83,11 +84,10 @@ def prepare(extras: list[str]) -> None:
     if not environment_runs():
         venv.create(VENV, clear=True, symlinks=os.name != "nt")
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    installed = install("course", project["dependencies"], ["--editable", "."])
-    for extra in extras:
-        requirements = project["dependencies"] + project["optional-dependencies"][extra]
-        installed |= install(extra, requirements, requirements)
-    if installed:
+    parts = {"course": project["dependencies"]}
+    parts |= {extra: parts["course"] + project["optional-dependencies"][extra] for extra in extras}
+    if missing := {part: needs for part, needs in parts.items() if not is_installed(part, needs)}:
+        install(missing)
         compile_in_background()
 
 
@@ -99,27 +99,35 @@ def environment_runs() -> bool:
         return False
 
 
-def install(part: str, requirements: list[str], pip_arguments: list[str]) -> bool:
-    """False if a stamp says that these very requirements were already installed to the end."""
-    stamp = VENV / f"installed-{part}.txt"
-    wanted = "\n".join(requirements)
-    if stamp.exists() and stamp.read_text(encoding="utf-8") == wanted:
-        return False
-    print(f"Installing the {part} packages into {VENV.name}. This happens once.", flush=True)
-    stamp.unlink(missing_ok=True)
+def stamp(part: str) -> Path:
+    """It lists the part's requirements, and is written only when all of them are installed."""
+    return VENV / f"installed-{part}.txt"
+
+
+def is_installed(part: str, requirements: list[str]) -> bool:
+    return stamp(part).exists() and stamp(part).read_text("utf-8").splitlines() == requirements
+
+
+def install(parts: dict[str, list[str]]) -> None:
+    names = " and ".join(parts)
+    print(f"Installing the {names} packages into {VENV.name}. This happens once.", flush=True)
+    arguments = []
+    for part, requirements in parts.items():
+        stamp(part).unlink(missing_ok=True)
+        arguments += ["--editable", "."] if part == "course" else requirements
     forget_half_installed()
     ensurepip = [str(PYTHON), "-m", "ensurepip", "--default-pip"]
     if subprocess.run(ensurepip, stdout=subprocess.DEVNULL).returncode:
         sys.exit("This Python cannot set up pip. On Debian and Ubuntu, install python3-venv.")
-    if not (install_with_uv(pip_arguments) or install_with_pip(pip_arguments)):
+    if not (install_with_uv(arguments) or install_with_pip(arguments)):
         sys.exit(
             "The install failed, and the lines above say why. If they speak of the connection, "
             "run this again with a network. If a package would not build, it may have no release "
             "for this Python on this computer: docs/install.md has other ways."
         )
     link_relatively()
-    stamp.write_text(wanted, encoding="utf-8")
-    return True
+    for part, requirements in parts.items():
+        stamp(part).write_text("\n".join(requirements), "utf-8")
 
 
 def install_with_pip(arguments: list[str]) -> bool:

@@ -81,6 +81,13 @@ def test_each_command_adds_only_its_own_extras(clone):
     ]
 
 
+def test_all_that_a_command_lacks_is_installed_in_one_go(clone):
+    for command in ("benchmarks", "test", "lab"):
+        start.main([command])
+    [install] = clone.installs
+    assert {"--editable", "nbval", "fast-histogram"} <= set(install)
+
+
 @pytest.mark.parametrize("outcome", [1, KeyboardInterrupt])
 def test_an_unfinished_install_is_done_over(clone, outcome):
     clone.pip_outcome = outcome
