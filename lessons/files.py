@@ -22,8 +22,12 @@ def notebooks_in(folder: Path) -> list[Path]:
 
 
 def holds_marking(path: Path) -> bool:
+    return has_marking(path.read_bytes())
+
+
+def has_marking(content: bytes) -> bool:
     """Whether a file has homework's hidden tests or marking schemes, and so is for no student."""
-    return re.search(rb"BEGIN (HIDDEN TESTS|MARK SCHEME)", path.read_bytes()) is not None
+    return re.search(rb"BEGIN (HIDDEN TESTS|MARK SCHEME)", content) is not None
 
 
 def digest(content: bytes) -> str:

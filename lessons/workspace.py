@@ -11,6 +11,7 @@ from lessons.files import (
     GLOSSARY,
     NOTEBOOKS,
     digest,
+    has_marking,
     notebooks_in,
     read_record,
     write_record,
@@ -27,9 +28,8 @@ def prepare_folder(folder: Path, language: str = ENGLISH) -> str:
 
     An edition goes in a folder of its own, beside the English. Returns the first lesson's name.
     """
-    course = {
-        path.name: path.read_bytes() for path in [*notebooks_in(NOTEBOOKS), NOTEBOOKS / GLOSSARY]
-    }
+    paths = [*notebooks_in(NOTEBOOKS), NOTEBOOKS / GLOSSARY]
+    course = {path.name: content for path in paths if not has_marking(content := path.read_bytes())}
     with speaking(language):
         if language != ENGLISH:
             course = _edition(language, course) | course
