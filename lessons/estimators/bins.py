@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lessons.estimators.arrays import Array, frozen
 from lessons.estimators.edges import bin_cuts, equal_edges, require_few_cells, slack
-from lessons.estimators.inputs import Array, Sample, frozen
 from lessons.estimators.labels import by_column_names
 from lessons.estimators.rules import select_edges
+from lessons.estimators.sample import Sample
 from lessons.estimators.settings import (
     as_count,
     as_edges,

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from lessons.estimators.arrays import Array, repeated
 from lessons.estimators.edges import slack
-from lessons.estimators.inputs import Array, Sample, repeated
 from lessons.estimators.kernels import Kernel
 from lessons.estimators.profiles import Window
+from lessons.estimators.sample import Sample
 
 
 @dataclass(frozen=True, eq=False)

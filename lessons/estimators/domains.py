@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 
+from lessons.estimators.arrays import Array, wrap
 from lessons.estimators.bumps import Bumps, log_sum_exp
 from lessons.estimators.chunks import chunks
 from lessons.estimators.edges import within
-from lessons.estimators.inputs import Array, wrap
 from lessons.estimators.queries import Queries
 
 Sum = Callable[[Queries], Array]  # a sum over the bumps, as if they lived in all of space

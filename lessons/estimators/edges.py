@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from lessons.estimators.inputs import EPSILON, Array
+from lessons.estimators.arrays import EPSILON, Array
 
 MAX_CELLS = 10_000_000  # 80 MB of counts
 

@@ -5,8 +5,9 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons.estimators.inputs import Array, Sample
+from lessons.estimators.arrays import Array
 from lessons.estimators.queries import Queries, as_queries
+from lessons.estimators.sample import Sample
 
 
 class Estimate:

@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lessons.estimators.arrays import Array, frozen, wrap
 from lessons.estimators.bins import Axis, choose_axes, volumes
 from lessons.estimators.estimate import Estimate
 from lessons.estimators.fast.cell_counts import count_cells, look_up
-from lessons.estimators.inputs import Array, Sample, as_sample, frozen, wrap
+from lessons.estimators.inputs import as_sample
 from lessons.estimators.queries import Queries
+from lessons.estimators.sample import Sample
 from lessons.estimators.settings import as_count
 from lessons.estimators.shifts import average_shifts
 

@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons.estimators import profiles
-from lessons.estimators.inputs import Array, as_name
+from lessons.estimators.arrays import Array
 from lessons.estimators.queries import as_queries
+from lessons.estimators.settings import as_name
 
 SHAPES: dict[str, Callable[[Array], Array]] = {
     "box": lambda r: np.where(r <= 1 / 2, 1.0, 0.0),  # here r is u's longest coordinate

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lessons.estimators.arrays import Array
 from lessons.estimators.chunks import chunks
 from lessons.estimators.estimate import Estimate
 from lessons.estimators.fast import kth_distance
-from lessons.estimators.inputs import Array, Sample, as_sample
+from lessons.estimators.inputs import as_sample
 from lessons.estimators.kernels import ball_volume
 from lessons.estimators.queries import Queries
+from lessons.estimators.sample import Sample
 from lessons.estimators.settings import as_count
 
 

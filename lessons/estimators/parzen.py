@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lessons.estimators.arrays import Array
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import chunks
 from lessons.estimators.domains import Domain
 from lessons.estimators.estimate import Estimate
 from lessons.estimators.fast import sums
-from lessons.estimators.inputs import Array, Sample, as_sample
+from lessons.estimators.inputs import as_sample
 from lessons.estimators.queries import Queries
+from lessons.estimators.sample import Sample
 from lessons.estimators.settings import as_bounds, as_count
 from lessons.estimators.widths import choose_bumps
 

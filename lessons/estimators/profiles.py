@@ -9,7 +9,7 @@ import numpy as np
 import scipy
 from numpy.polynomial import Chebyshev, Polynomial
 
-from lessons.estimators.inputs import Array
+from lessons.estimators.arrays import Array
 
 
 class Profile(ABC):

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons.estimators.inputs import Array, as_numbers
+from lessons.estimators.arrays import Array
 from lessons.estimators.labels import Names, by_column_names
+from lessons.estimators.reals import as_numbers
 
 
 @dataclass(frozen=True, eq=False)

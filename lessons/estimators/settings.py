@@ -1,12 +1,24 @@
-"""The checks on settings: widths, origins, counts, edges, covariances and bounds."""
+"""The checks on settings: names, widths, origins, counts, edges, covariances and bounds."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
+from lessons.estimators.arrays import Array, frozen, repeated
 from lessons.estimators.edges import within
-from lessons.estimators.inputs import MAX_MAGNITUDE, Array, Sample, as_numbers, frozen, repeated
+from lessons.estimators.inputs import MAX_MAGNITUDE
 from lessons.estimators.labels import by_column_names, is_pandas
+from lessons.estimators.reals import as_numbers
+from lessons.estimators.sample import Sample
+
+
+def as_name(name: Any, valid: Collection[str], what: str) -> str:
+    """One of the `valid` names of a kernel or a rule."""
+    if isinstance(name, str) and name in valid:
+        return name
+    error = ValueError if isinstance(name, str) else TypeError
+    raise error(f"There is no {what} {name!r}. Choose from {', '.join(valid)}.")
 
 
 def as_per_axis(value: Any, d: int, name: str) -> Array:

@@ -3,10 +3,11 @@
 import numpy as np
 import scipy
 
+from lessons.estimators.arrays import Array, frozen
 from lessons.estimators.bins import Axis
 from lessons.estimators.edges import require_few_cells
 from lessons.estimators.fast.cell_counts import count_cells
-from lessons.estimators.inputs import Array, Sample, frozen
+from lessons.estimators.sample import Sample
 from lessons.estimators.settings import as_count
 
 MAX_SHIFTS = 1000  # by then, the average is the triangular kernel's estimate to the eye

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lessons.estimators.arrays import Array
 from lessons.estimators.histogram import Histogram
-from lessons.estimators.inputs import Array, as_sample
+from lessons.estimators.inputs import as_sample
 from lessons.estimators.knn import KNN
 from lessons.estimators.parzen import Parzen
 from lessons.estimators.queries import as_queries

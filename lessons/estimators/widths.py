@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from lessons.estimators.arrays import Array, frozen
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.domains import Domain, domain_of
 from lessons.estimators.fast import sums
-from lessons.estimators.inputs import Array, Sample, frozen
 from lessons.estimators.kernels import get_kernel
 from lessons.estimators.labels import by_column_names
 from lessons.estimators.queries import Queries
 from lessons.estimators.rules import select_bandwidth
+from lessons.estimators.sample import Sample
 from lessons.estimators.settings import (
     as_cholesky,
     as_sensitivity,

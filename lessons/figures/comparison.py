@@ -11,7 +11,8 @@ import scipy
 from dists import GaussianMixture, marron_wand
 from lessons.display import draw_again
 from lessons.estimators import KNN, Histogram, Parzen
-from lessons.estimators.inputs import Sample, as_sample
+from lessons.estimators.inputs import as_sample
+from lessons.estimators.sample import Sample
 from lessons.figures import colors
 from lessons.figures.examples import MIXTURE
 from lessons.figures.fits import (

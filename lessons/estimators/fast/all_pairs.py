@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from lessons.estimators.arrays import Array
 from lessons.estimators.bumps import Bumps, log_sum_exp
 from lessons.estimators.chunks import chunks
-from lessons.estimators.inputs import Array
 from lessons.estimators.queries import Queries
 
 

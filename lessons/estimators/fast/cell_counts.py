@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from lessons.estimators.arrays import Array, Indices, wrap
 from lessons.estimators.chunks import chunks
 from lessons.estimators.fast.ordered import in_order, is_worth_sorting
-from lessons.estimators.inputs import Array, Indices, Sample, wrap
+from lessons.estimators.sample import Sample
 
 _SEARCHED = 1500  # values; measured: for more, arithmetic beats a binary search
 _EVEN = 0.5  # bins; cuts this near to equal steps let arithmetic miss by one bin at most

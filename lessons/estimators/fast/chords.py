@@ -6,11 +6,11 @@ the chord starts and takes them away where it stops, and a running sum along the
 
 import numpy as np
 
+from lessons.estimators.arrays import EPSILON, Array
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import chunks
 from lessons.estimators.fast.cell_counts import bin_finder
 from lessons.estimators.fast.grids import Grid, grid_of
-from lessons.estimators.inputs import EPSILON, Array
 from lessons.estimators.queries import Queries
 
 _LONGEST_ROW = 300  # in units of h; parabolas cancel by its square, which leaves an error of 1e-11

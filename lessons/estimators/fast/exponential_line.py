@@ -6,9 +6,9 @@ sample need only be added to the nearest query on either side.
 
 import numpy as np
 
+from lessons.estimators.arrays import Array, Indices
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.fast.ordered import in_order, share_of_first
-from lessons.estimators.inputs import Array, Indices
 from lessons.estimators.queries import Queries
 
 _NOTHING = -700  # exp is slow where it underflows

@@ -12,13 +12,13 @@ from itertools import pairwise, product
 
 import numpy as np
 
+from lessons.estimators.arrays import Array, Indices
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import chunks
 from lessons.estimators.fast import nearby_bumps
 from lessons.estimators.fast.grids import Grid, grid_of
 from lessons.estimators.fast.lattice import Groups, Lattice
 from lessons.estimators.fast.moments import chebyshev_nodes, powers_of, run_starts
-from lessons.estimators.inputs import Array, Indices
 from lessons.estimators.queries import Queries
 
 _CELL = 2.25  # in units of h; across it, _TERMS powers fix the kernel to 4e-8

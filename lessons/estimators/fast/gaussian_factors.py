@@ -5,10 +5,10 @@ The sum over samples of f(x - x_i) g(y - y_i), for every x and y, is one matrix 
 
 import numpy as np
 
+from lessons.estimators.arrays import Array
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import chunks
 from lessons.estimators.fast.grids import grid_of
-from lessons.estimators.inputs import Array
 from lessons.estimators.queries import Queries
 
 _FAR = 25  # in units of h: products of smaller factors underflow, which is very slow

@@ -13,11 +13,12 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
+from lessons.estimators.arrays import Array, Indices
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import chunks
 from lessons.estimators.fast.moments import TERMS, cell_moments, chebyshev_nodes, powers_of
-from lessons.estimators.inputs import Array, Indices, Sample
 from lessons.estimators.queries import Queries
+from lessons.estimators.sample import Sample
 
 _LEAST_CELL = 7 / 6  # in units of h
 _STEPS = np.arange(-6.0, 7.0)  # to the cells in reach; 7 h away the kernel has fallen to 2e-11

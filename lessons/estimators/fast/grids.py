@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lessons.estimators.inputs import Array, Indices
+from lessons.estimators.arrays import Array, Indices
 from lessons.estimators.queries import Queries
 
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
+from lessons.estimators.arrays import Array, wrap
 from lessons.estimators.chunks import chunks
 from lessons.estimators.fast.ordered import in_order
-from lessons.estimators.inputs import Array, Sample, wrap
+from lessons.estimators.sample import Sample
 
 # Measured times, in units of one distance computed and ranked.
 _TREE_PER_SAMPLE = 50

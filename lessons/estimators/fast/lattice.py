@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lessons.estimators.arrays import Array, Indices
 from lessons.estimators.chunks import chunks
-from lessons.estimators.inputs import Array, Indices
 
 
 class Groups(NamedTuple):

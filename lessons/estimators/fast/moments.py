@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
+from lessons.estimators.arrays import Array, Indices
 from lessons.estimators.chunks import chunks
 from lessons.estimators.fast.ordered import in_order
-from lessons.estimators.inputs import Array, Indices, Sample
+from lessons.estimators.sample import Sample
 
 TERMS = 14  # powers; across a cell of up to 7 h / 3, they fix a Gaussian to 3e-9 of its peak
 _SLICES = 256  # per cell; three moments per slice then fix a Gaussian to 3e-8 of its peak

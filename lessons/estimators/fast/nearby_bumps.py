@@ -9,11 +9,11 @@ from collections.abc import Iterator
 import numpy as np
 import scipy
 
+from lessons.estimators.arrays import Array, Indices
 from lessons.estimators.bumps import Bumps, log_sum_exp
 from lessons.estimators.chunks import chunks
 from lessons.estimators.fast import all_pairs
 from lessons.estimators.fast.ordered import in_order, share_of_first
-from lessons.estimators.inputs import Array, Indices
 from lessons.estimators.queries import Queries
 
 _DWARFED = 18  # all dropped bumps together are below exp(-18) = 2e-8 of the sum

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from lessons.estimators.inputs import Array, Indices, Sample
+from lessons.estimators.arrays import Array, Indices
+from lessons.estimators.sample import Sample
 
 _PASSES_PER_SORT = 1, 8  # measured, without weights and with them
 _FAR_FROM_ZERO = 10_000  # in units of h; nearer, x + h rounds by less than 1e-12 h

@@ -10,12 +10,12 @@ from functools import reduce
 
 import numpy as np
 
+from lessons.estimators.arrays import Array, Indices, Mask
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import NUMBERS_AT_ONCE, chunks
 from lessons.estimators.fast.all_pairs import shapes
 from lessons.estimators.fast.grids import Grid, grid_of
 from lessons.estimators.fast.lattice import Groups, Lattice
-from lessons.estimators.inputs import Array, Indices, Mask
 from lessons.estimators.queries import Queries
 
 _SIDES = 2.0 ** np.arange(-5, 1.5, 0.25)  # of a tile, to choose from, in units of the bumps' reach

@@ -11,13 +11,14 @@ from functools import cache, partial
 import numpy as np
 from numpy.polynomial import Polynomial
 
+from lessons.estimators.arrays import Array, Indices
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import chunks
 from lessons.estimators.fast.moments import powers_of
 from lessons.estimators.fast.ordered import between, in_order, share_of_first
-from lessons.estimators.inputs import Array, Indices, Sample
 from lessons.estimators.profiles import Compact, Profile
 from lessons.estimators.queries import Queries
+from lessons.estimators.sample import Sample
 
 # Running sums are slow. With few queries, it pays to keep them only at every 16th sample.
 _STRIDE = 16

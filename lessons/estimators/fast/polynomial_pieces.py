@@ -10,12 +10,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.polynomial.polynomial import polyval
 
+from lessons.estimators.arrays import Array
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import chunks
 from lessons.estimators.fast.moments import powers_of
 from lessons.estimators.fast.ordered import between
 from lessons.estimators.fast.polynomial_line import pieces_of
-from lessons.estimators.inputs import Array
 from lessons.estimators.queries import Queries
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lessons.estimators.arrays import Array
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.domains import Domain
 from lessons.estimators.fast import (
@@ -23,7 +24,6 @@ from lessons.estimators.fast import (
     varying_widths,
 )
 from lessons.estimators.fast.grids import grid_of
-from lessons.estimators.inputs import Array
 from lessons.estimators.queries import Queries
 
 Sum = Callable[[Bumps, Queries], Array]

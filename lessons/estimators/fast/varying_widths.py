@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from lessons.estimators.arrays import Array
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.fast.moments import chebyshev_nodes, powers_of
-from lessons.estimators.inputs import Array
 
 WIDTHS_PER_OCTAVE = 12  # each one more divides a Gaussian's error by 4.7; these leave 1e-8
 _NODES, _TO_POWERS = chebyshev_nodes(WIDTHS_PER_OCTAVE)

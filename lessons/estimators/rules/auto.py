@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from lessons.estimators.inputs import Array, Sample
+from lessons.estimators.arrays import Array
 from lessons.estimators.rules.column import spread_column
 from lessons.estimators.rules.leave_one_out import distinct_rows, log_left_out, without_copies
 from lessons.estimators.rules.pairs import PairSums
 from lessons.estimators.rules.plug_in import auto, scott
 from lessons.estimators.rules.recording import off_the_piles, read
 from lessons.estimators.rules.search import ladder, lowest_dip
+from lessons.estimators.sample import Sample
 
 SUBSAMPLE = 1500  # samples that are cross-validated in more than one dimension: about 0.1 s
 FEWEST_TO_VALIDATE = 20  # with fewer samples, the score's dips are all chance

@@ -5,7 +5,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from lessons.estimators.inputs import Sample, as_name, as_sample
+from lessons.estimators.inputs import as_sample
 from lessons.estimators.kernels import get_kernel
 from lessons.estimators.rules.auto import auto_per_axis
 from lessons.estimators.rules.column import Column, per_axis, require_one_dimension, spread_column
@@ -21,7 +21,8 @@ from lessons.estimators.rules.plug_in import (
 )
 from lessons.estimators.rules.recording import read
 from lessons.estimators.rules.spectrum import EVERYTHING, Passband
-from lessons.estimators.settings import as_bounds
+from lessons.estimators.sample import Sample
+from lessons.estimators.settings import as_bounds, as_name
 
 BANDWIDTH_RULES = ("silverman", "scott", "sj", "isj", "lscv", "mlcv", "auto")
 _PAIR_RULES: dict[str, Callable[[PairSums], float | None]] = {

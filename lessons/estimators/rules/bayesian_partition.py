@@ -9,8 +9,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons.estimators.inputs import Array, Sample, as_sample
+from lessons.estimators.arrays import Array
+from lessons.estimators.inputs import as_sample
 from lessons.estimators.rules.column import require_one_dimension, spread_column
+from lessons.estimators.sample import Sample
 from lessons.estimators.settings import as_per_axis
 
 MAX_VALUES = 30_000  # some seconds of work

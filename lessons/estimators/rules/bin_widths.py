@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from lessons.estimators.arrays import Array, wrap
 from lessons.estimators.edges import slack
-from lessons.estimators.inputs import Array, wrap
 from lessons.estimators.rules.column import FAR_OUT, Column
 from lessons.estimators.rules.pairs import PairSums
 from lessons.estimators.rules.plug_in import auto

@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lessons.estimators.arrays import Array
 from lessons.estimators.edges import MAX_CELLS, bin_cuts, equal_edges, require_few_cells, slack
-from lessons.estimators.inputs import Array, Sample, as_name, as_sample
+from lessons.estimators.inputs import as_sample
 from lessons.estimators.rules import bin_widths
 from lessons.estimators.rules.bayesian_partition import bayesian_blocks
 from lessons.estimators.rules.column import Column, per_axis, require_one_dimension, spread_column
 from lessons.estimators.rules.combs import between_values, could_comb, has_comb, without_comb
 from lessons.estimators.rules.recording import COLLAPSE, Recording, read
-from lessons.estimators.settings import as_per_axis
+from lessons.estimators.sample import Sample
+from lessons.estimators.settings import as_name, as_per_axis
 
 BIN_RULES = ("sturges", "scott", "fd", "cv", "auto", "blocks")
 MAX_AUTO_BINS = 3000  # per axis: more than a screen has pixels

@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from lessons.estimators.arrays import EPSILON, Array, Indices
 from lessons.estimators.fast.ordered import in_order
-from lessons.estimators.inputs import EPSILON, Array, Indices, Sample
+from lessons.estimators.sample import Sample
 
 FAR_OUT = 3  # IQRs beyond the quartiles: Tukey's outer fences
 TIED_WITHIN = 1e-11  # of the IQR: what arithmetic loses, and far below any instrument's precision

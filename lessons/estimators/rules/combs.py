@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lessons.estimators.inputs import Array
+from lessons.estimators.arrays import Array
 from lessons.estimators.rules.bin_widths import fitted, oversmoothed
 from lessons.estimators.rules.column import Column
 from lessons.estimators.rules.recording import Reading

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons.estimators.inputs import Array, Sample, as_numbers, as_sample
+from lessons.estimators.arrays import Array
+from lessons.estimators.inputs import as_sample
+from lessons.estimators.reals import as_numbers
 from lessons.estimators.rules.bin_widths import cv_curve
 from lessons.estimators.rules.column import (
     per_axis,
@@ -19,6 +21,7 @@ from lessons.estimators.rules.least_squares import lscv_curve
 from lessons.estimators.rules.leave_one_out import distinct_rows, log_left_out, require_few_rows
 from lessons.estimators.rules.pairs import PairSums
 from lessons.estimators.rules.recording import Recording, read
+from lessons.estimators.sample import Sample
 from lessons.estimators.settings import as_per_axis, as_widths
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lessons.estimators.inputs import Array
+from lessons.estimators.arrays import Array
 from lessons.estimators.rules.pairs import PairSums
 from lessons.estimators.rules.search import ladder, lowest_dip
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
+from lessons.estimators.arrays import Array
 from lessons.estimators.chunks import chunks
-from lessons.estimators.inputs import Array, Sample
+from lessons.estimators.sample import Sample
 
 MAX_ROWS = 10_000  # some seconds of work
 TAIL = 6  # widths at which a Gaussian has fallen to 1e-8 of its peak

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
-from lessons.estimators.inputs import Array, Sample, wrap
+from lessons.estimators.arrays import Array, wrap
 from lessons.estimators.rules.column import Column, spread_column
 from lessons.estimators.rules.leave_one_out import (
     distinct_rows,
@@ -17,6 +17,7 @@ from lessons.estimators.rules.leave_one_out import (
 )
 from lessons.estimators.rules.recording import Reading, off_the_piles, read
 from lessons.estimators.rules.search import STRIDE, ladder, lowest_dip
+from lessons.estimators.sample import Sample
 
 
 def mlcv(sample: Sample) -> Array:

@@ -12,8 +12,8 @@ from functools import cache, cached_property
 import numpy as np
 from scipy.fft import dct, rfft
 
+from lessons.estimators.arrays import Array
 from lessons.estimators.chunks import chunks
-from lessons.estimators.inputs import Array
 from lessons.estimators.rules.column import Column
 from lessons.estimators.rules.search import plausible_widths
 from lessons.estimators.rules.spectrum import EVERYTHING, Passband

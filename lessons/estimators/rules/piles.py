@@ -7,7 +7,7 @@ Such are the dry days in a rainfall record, marks capped at 100, an imputed mean
 import numpy as np
 from numpy.typing import NDArray
 
-from lessons.estimators.inputs import Array, Indices
+from lessons.estimators.arrays import Array, Indices
 from lessons.estimators.rules.column import FAR_OUT, Column
 from lessons.estimators.rules.lattice import FITTING, MISFIT
 

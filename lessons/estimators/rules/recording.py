@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lessons.estimators.inputs import Array, Sample, wrap
+from lessons.estimators.arrays import Array, wrap
 from lessons.estimators.rules.column import Column, sorted_column
 from lessons.estimators.rules.lattice import FEWEST_GAPS, MISFIT, lattice_step
 from lessons.estimators.rules.pairs import PairSums
 from lessons.estimators.rules.piles import without_censored, without_piles
 from lessons.estimators.rules.plug_in import auto
 from lessons.estimators.rules.spectrum import EVERYTHING, Line, Passband, Spectrum
+from lessons.estimators.sample import Sample
 
 HARMLESS = 0.05  # tied pairs per sample; LSCV, the first to collapse, needs about 0.27
 MOST_DISCOUNT = 3  # of N for a raised floor; a wrong one widens h by 25% at most

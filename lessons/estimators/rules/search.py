@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import scipy
 
-from lessons.estimators.inputs import Array
+from lessons.estimators.arrays import Array
 from lessons.estimators.rules.column import Column
 
 STRIDE = 2**0.25  # the ratio between neighbouring widths in a search

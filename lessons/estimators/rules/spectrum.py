@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.fft import ifft, irfft, next_fast_len, rfft
 
+from lessons.estimators.arrays import EPSILON, Array
 from lessons.estimators.chunks import chunks
-from lessons.estimators.inputs import EPSILON, Array
 from lessons.estimators.rules.column import Column
 from lessons.estimators.rules.lattice import MISFIT
 

@@ -8,7 +8,7 @@ import holoviews as hv
 import numpy as np
 
 from lessons.estimators import get_kernel
-from lessons.estimators.inputs import Array
+from lessons.estimators.arrays import Array
 from lessons.figures import colors
 from lessons.figures.explore.survey import LOG, Survey, pile_line, short
 from lessons.figures.explore.table import Table

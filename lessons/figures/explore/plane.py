@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons.estimators import KNN, Histogram, Parzen, select_bandwidth
-from lessons.estimators.inputs import Array, Sample, as_sample
+from lessons.estimators.arrays import Array
+from lessons.estimators.inputs import as_sample
+from lessons.estimators.sample import Sample
 from lessons.figures import colors, plane
 from lessons.figures.explore.quantity import Axis
 from lessons.figures.explore.spread import spread_in_plane

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from lessons.estimators.inputs import Array, as_numbers
+from lessons.estimators.arrays import Array
+from lessons.estimators.reals import as_numbers
 
 SECONDS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1, "millisecond": 1e-3}
 PLAIN = 1e-3, 1e5  # between these, a tick needs at most five digits

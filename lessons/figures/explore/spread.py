@@ -5,9 +5,11 @@ Left tied, they would make the k-NN estimate a comb, and a shifted histogram jum
 
 import numpy as np
 
-from lessons.estimators.inputs import Array, Indices, Sample, as_sample
+from lessons.estimators.arrays import Array, Indices
+from lessons.estimators.inputs import as_sample
 from lessons.estimators.rules.column import Column
 from lessons.estimators.rules.recording import Recording
+from lessons.estimators.sample import Sample
 
 MOST_PLACES = 256  # for one value, so that a frequency table is never written out in full
 # Multiples of these fill a square evenly: the powers -1 and -2 of the real root of x³ = x + 1.

@@ -8,10 +8,12 @@ import holoviews as hv
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lessons.estimators.inputs import Array, Sample, as_sample
+from lessons.estimators.arrays import Array
+from lessons.estimators.inputs import as_sample
 from lessons.estimators.rules import describe_recording
 from lessons.estimators.rules.column import Column, sorted_column
 from lessons.estimators.rules.recording import Pile, Recording
+from lessons.estimators.sample import Sample
 from lessons.figures import colors
 from lessons.figures.explore.quantity import Quantity
 from lessons.figures.layers import Axes, curve

@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lessons.estimators.inputs import Array, Sample, as_numbers, as_sample
+from lessons.estimators.arrays import Array
+from lessons.estimators.inputs import as_sample
 from lessons.estimators.labels import by_row_labels, column_names
+from lessons.estimators.reals import as_numbers
+from lessons.estimators.sample import Sample
 from lessons.estimators.settings import as_bounds
 from lessons.figures.explore.quantity import Quantity
 

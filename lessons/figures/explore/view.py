@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from lessons.estimators import KNN, Histogram, Parzen, select_bandwidth, select_bin_width
-from lessons.estimators.inputs import Array, Sample, as_sample
+from lessons.estimators.arrays import Array
+from lessons.estimators.inputs import as_sample
+from lessons.estimators.sample import Sample
 from lessons.figures.explore.quantity import Axis
 from lessons.figures.explore.spread import centred, spread_on_line
 from lessons.figures.explore.survey import LOG, Range, Survey, edges_over, rows_of, short
