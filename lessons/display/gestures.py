@@ -61,7 +61,7 @@ def draggable(
     if not maps:
         raise TypeError('Name the control to drag, as in draggable(figure, "x0").')
     for name, holomaps in maps.items():
-        values = (value for each in holomaps for value in each.dimension_values(name, False))
+        values = (value for each in holomaps for value in _values(each, name))
         if not all(isinstance(value, Real) for value in values):
             raise ValueError(f"The values of {name!r} must be numbers, to be places on an axis.")
     handle = Handle(x, y, panel)
@@ -88,13 +88,22 @@ def _holomaps_with(figure: Any, name: str) -> list[hv.HoloMap]:
     return found
 
 
+def _place(holomap: hv.HoloMap, name: str) -> int:
+    return [dimension.name for dimension in holomap.kdims].index(name)
+
+
+def _values(holomap: hv.HoloMap, name: str) -> list[Any]:
+    place = _place(holomap, name)
+    return [key[place] for key in holomap.data]
+
+
 def _labels(frame: Any) -> set[str]:
     return set(frame.traverse(lambda part: part.label))
 
 
 def _mark(holomaps: list[hv.HoloMap], name: str, gesture: Draws | Handle) -> None:
     for holomap in holomaps:
-        index = [dimension.name for dimension in holomap.kdims].index(name)
+        index = _place(holomap, name)
         dimension = holomap.kdims[index]
         gestures = (*gestures_of(dimension), gesture)
         holomap.kdims[index] = _MarkedDimension(

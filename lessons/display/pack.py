@@ -12,8 +12,8 @@ from lessons.display.controls import Control, controls_of, handles_of
 from lessons.display.description import description_of
 from lessons.display.document import scene_json
 from lessons.display.frames import Panel, check_frame_count, collated, panels_of, sampled
-from lessons.display.internals.documents import defaults_remembered
 from lessons.display.internals.objects import unrecorded
+from lessons.display.internals.shortcuts import shortcuts
 from lessons.display.limits import set_limits
 from lessons.display.page import arranged, changing_titles, layout_json, output_size
 from lessons.display.panel import stage
@@ -37,7 +37,7 @@ class Packed:
 
 
 @collector_paused()
-@defaults_remembered()
+@shortcuts()
 def pack(figure: Any) -> Packed:
     """The payload is zlib's compression of a line of JSON, then the arrays that it indexes."""
     size = output_size()

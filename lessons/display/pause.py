@@ -1,4 +1,4 @@
-"""Keeps Python's cycle collector out of the way while a figure is made."""
+"""Keeps Python's cycle collector away from many small objects that all stay alive."""
 
 import gc
 from collections.abc import Iterator
@@ -7,7 +7,6 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Frames are many small objects that all stay alive, so searching them finds nothing."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -6,13 +6,14 @@ ranges. The quick path only spares it the elements that hold no least or greates
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
 import holoviews as hv
 import numpy as np
 
+from lessons.display.internals.objects import without_pandas
 from lessons.display.internals.plots import Ranges, ranges_of
 from lessons.display.options import Traits
 from lessons.display.plain import LINES, Arrays
@@ -48,12 +49,26 @@ class Pool:
             return elements[:1]
         if options.get("clim_percentile") or any(isinstance(v, hv.dim) for v in options.values()):
             return elements
-        plain = [element for element in elements if self._arrays.of(element)]
+        readable = {
+            id(element): columns for element in elements if (columns := self._columns(element))
+        }
+        plain = [element for element in elements if id(element) in readable]
         chosen = {0} if plain else set()
-        for arrays in zip(*map(self._arrays.of, plain), strict=True):
-            chosen.update(_holders_of_extremes(arrays))
-        others = [element for element in elements if not self._arrays.of(element)]
-        return [plain[index] for index in sorted(chosen)] + others
+        for arrays in zip(*readable.values(), strict=True) if len(plain) > 1 else ():
+            are_numbers = all(array.dtype.kind in "iuf" for array in arrays)
+            chosen.update((_holders_of_extremes if are_numbers else _first_holders)(arrays))
+        witnesses = [without_pandas(plain[i], self._arrays.of(plain[i])) for i in sorted(chosen)]
+        return witnesses + [element for element in elements if id(element) not in readable]
+
+    def _columns(self, element: hv.Element) -> list[np.ndarray]:
+        if type(element) is hv.Bars:  # often of categories, so they have no quick path of their own
+            return [np.asarray(element.dimension_values(d)) for d in element.dimensions()]
+        return self._arrays.of(element)
+
+
+def _first_holders(arrays: tuple[np.ndarray, ...]) -> Iterable[int]:
+    """Of the arrays that list the same categories, the first."""
+    return {tuple(array): index for index, array in reversed(list(enumerate(arrays)))}.values()
 
 
 def _holders_of_extremes(arrays: tuple[np.ndarray, ...]) -> Iterator[int]:

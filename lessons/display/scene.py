@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import holoviews as hv
 from bokeh.models import ColumnDataSource, FactorRange, LogScale, Plot, Range1d
 
 from lessons.display.columns import Columns, as_json_value
@@ -71,7 +70,7 @@ class Scene:
         self.first, self.form, self._stores = first, first.form, stores
         self._extents: dict[object, list[Any]] = {}
         # The height of stacked bars is not among the ranges of their dimensions.
-        self._has_bars = any(traits.kind is hv.Bars for traits in self.form.elements)
+        self._has_stacks = bool(self.form.option("stacked"))
         swaps = is_swappable(first)
         self.rendering = Rendering(first.frame, as_template, apart=swaps)
         self.rendering.order_keys(orders)
@@ -188,7 +187,7 @@ class Scene:
 
     def _extents_of(self, view: View) -> list[Any]:
         pools = self._stores.pools.of_axes(view)
-        key = view if self._has_bars else pools
+        key = view if self._has_stacks else pools
         if key not in self._extents:
             self._extents[key] = self.rendering.extents(view.elements, [p.ranges for p in pools])
         return self._extents[key]
@@ -205,7 +204,7 @@ class Scene:
 
     def distinct(self, views: list[View]) -> list[View]:
         """Of views with the same pools, those whose `ends` can differ."""
-        return views if self._has_bars else views[:1]
+        return views if self._has_stacks else views[:1]
 
     def ends(self, view: View, axis: Axis) -> Ends:
         """The low and high end that HoloViews gives the axis; with layers, before xlim and ylim."""

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from bs4 import BeautifulSoup, Tag
 
-from lessons.files import holds_marking
+from lessons.files import has_marking
 from lessons.publish.markup import parse
 
 INDEX = "index.html"
@@ -109,7 +109,7 @@ class Links:
         as_linked = Path(os.path.relpath(link, self.folder))
         if any(part.startswith(".") and part != ".." for part in relative.parts + as_linked.parts):
             return None
-        if holds_marking(target):
+        if has_marking(target.read_bytes()):
             return None
         name = f"files/{relative.as_posix()}"
         self.files[name] = target

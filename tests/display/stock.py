@@ -10,7 +10,8 @@ from bokeh.core.serialization import Serializer
 
 from lessons.display.controls import controls_of
 from lessons.display.frames import panels_of
-from lessons.display.internals.documents import bokeh_script, defaults_remembered
+from lessons.display.internals.documents import bokeh_script
+from lessons.display.internals.shortcuts import shortcuts
 
 # For each plot under a root: its axes, and every number, text and colour of every mark.
 _READ = """root => {
@@ -85,7 +86,7 @@ def ours(figure, settings):
     return json.loads(figure.evaluate(_OURS, settings))
 
 
-@defaults_remembered()
+@shortcuts()
 def stock(page, figure, keys):
     """The same from HoloViews' own plot, updated to each key (a dict by name) as its widgets do."""
     if not page.evaluate("window.Bokeh !== undefined"):

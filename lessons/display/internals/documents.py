@@ -1,7 +1,6 @@
 """Bokeh's models as the JSON that BokehJS reads, and BokehJS itself."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import is_dataclass
 from functools import cache
 from pathlib import Path
@@ -10,7 +9,6 @@ from typing import Any
 import bokeh
 import holoviews as hv
 from bokeh.core.has_props import HasProps
-from bokeh.core.property.descriptors import PropertyDescriptor
 from bokeh.core.property.visual import DashPattern
 from bokeh.core.property.wrappers import PropertyValueContainer
 from bokeh.core.serialization import Serializer
@@ -43,42 +41,6 @@ def dash_lengths(dash: Any) -> list[int]:
     """A `line_dash` as lengths in pixels."""
     pattern: Any = DashPattern()
     return list(pattern.transform(dash)) if pattern.is_valid(dash) else []
-
-
-_has_unstable_default = PropertyDescriptor.has_unstable_default
-_get_default = PropertyDescriptor._get_default
-_unstable: dict[tuple[type, str], bool] = {}
-_constants: dict[tuple[type, str], Any] = {}
-
-
-def _remembered_instability(descriptor: Any, model: HasProps) -> bool:
-    key = type(model), descriptor.name
-    if key not in _unstable:
-        _unstable[key] = _has_unstable_default(descriptor, model)
-    return _unstable[key]
-
-
-def _remembered_default(descriptor: Any, model: HasProps) -> Any:
-    key = type(model), descriptor.name
-    is_themed = vars(model).get("__themed_values__")
-    if key in _constants and not is_themed:
-        return _constants[key]
-    default = _get_default(descriptor, model)
-    is_constant = default is None or isinstance(default, str | int | float)
-    if is_constant and not is_themed and not _remembered_instability(descriptor, model):
-        _constants[key] = default
-    return default
-
-
-@contextmanager
-def defaults_remembered() -> Iterator[None]:
-    """Bokeh works out each default anew for each model, which is half the time of a plot."""
-    kind: Any = PropertyDescriptor
-    kind.has_unstable_default, kind._get_default = _remembered_instability, _remembered_default
-    try:
-        yield
-    finally:
-        kind.has_unstable_default, kind._get_default = _has_unstable_default, _get_default
 
 
 @cache

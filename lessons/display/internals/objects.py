@@ -6,7 +6,10 @@ from typing import Any, TypeVar
 
 import holoviews as hv
 import holoviews.plotting.bokeh  # noqa: F401  (registers the backend that `.opts` needs)
+import numpy as np
+import pandas as pd
 from holoviews.core import Dimensioned as Figure
+from holoviews.core.data import DictInterface
 from holoviews.core.data import disable_pipeline as unrecorded
 from holoviews.core.options import Compositor
 from holoviews.plotting.util import get_nested_streams, process_cmap
@@ -31,6 +34,15 @@ def _copy(model: Item, attributes: dict[str, Any], **parameters: Any) -> Item:
 def element_like(model: Item, data: Any, label: str, **parameters: Any) -> Item:
     """An element with the dimensions and options of `model`. `data` has the form of its data."""
     return _copy(model, {"data": data}, label=label, **parameters)
+
+
+def without_pandas(element: hv.Element, arrays: Sequence[np.ndarray]) -> hv.Element:
+    """A twin of the element for HoloViews to read: an array is ten times as quick as a Series."""
+    if not (arrays and isinstance(element.data, pd.DataFrame)):
+        return element
+    names = [dimension.name for dimension in element.kdims + element.vdims]
+    data = dict(zip(names, arrays, strict=True))
+    return _copy(element, {"data": data, "interface": DictInterface})
 
 
 @cache
