@@ -17,8 +17,7 @@ GLOSSARY = "glossary.md"
 
 
 def notebooks_in(folder: Path) -> list[Path]:
-    visible = (path for path in folder.glob("*.ipynb") if not path.name.startswith("."))
-    return sorted(path for path in visible if not holds_marking(path))
+    return sorted(path for path in folder.glob("*.ipynb") if not path.name.startswith("."))
 
 
 def holds_marking(path: Path) -> bool:

@@ -1,15 +1,16 @@
 """A site's editions: the notebooks as they are, and a folder for each other language."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from nbformat import NotebookNode
 
-from lessons.files import GLOSSARY, notebooks_in
+from lessons.files import GLOSSARY, has_marking, notebooks_in
 from lessons.language import ENGLISH, current_language, speaking
 from lessons.publish.deck import Deck
-from lessons.publish.execute import read_notebook
+from lessons.publish.execute import parse_notebook
 from lessons.publish.lesson import Lesson
 from lessons.publish.links import Links, page_name
 from lessons.translation.editions import TRANSLATED, edition_of, language_of
@@ -37,13 +38,21 @@ def read_editions(folder: Path, languages: Iterable[str]) -> list[Edition]:
                 for source, notebook in notebooks.items()
                 if source.stem in TRANSLATED and language_of(notebook) == ENGLISH
             }
-        chosen = made | _read_all(folder / language)
+        chosen = made | _read_all(folder / language, f"{language}/")
         editions.append(Edition(language, f"{language}/", dict(sorted(chosen.items()))))
     return editions
 
 
-def _read_all(folder: Path) -> dict[Path, NotebookNode]:
-    return {source: read_notebook(source) for source in notebooks_in(folder)}
+def _read_all(folder: Path, prefix: str = "") -> dict[Path, NotebookNode]:
+    notebooks = {}
+    for source in notebooks_in(folder):
+        content = source.read_bytes()
+        if has_marking(content):
+            why = "Has hidden tests or a marking scheme, so left out"
+            print(f"{why}: {prefix}{source.name}", file=sys.stderr)
+        else:
+            notebooks[source] = parse_notebook(content, source.name)
+    return notebooks
 
 
 def links_of(edition: Edition, editions: list[Edition], folder: Path) -> Links:

@@ -21,10 +21,14 @@ from lessons.publish.markup import without_colours
 
 
 def read_notebook(path: Path) -> NotebookNode:
+    return parse_notebook(path.read_bytes(), path.name)
+
+
+def parse_notebook(content: bytes, name: str) -> NotebookNode:
     try:
-        return nbformat.read(path, as_version=4)
+        return nbformat.reads(content.decode(), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise PublishError(f"{path.name} is not a notebook that Jupyter can open.") from error
+        raise PublishError(f"{name} is not a notebook that Jupyter can open.") from error
 
 
 def run_notebook(path: Path) -> NotebookNode:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from lessons.files import GLOSSARY, holds_marking
+from lessons.files import GLOSSARY
 from lessons.language import speaking
 from lessons.publish import PublishError
 from lessons.publish.documents import documents
@@ -64,9 +64,11 @@ def build_site(
             files |= {edition.prefix + name: text.encode() for name, text in texts.items()}
             files |= {name: _linked_file(path, solutions) for name, path in its_links.files.items()}
     site.write(files)
-    for link in (link for its_links in links for link in its_links.dropped):
-        why = f"Hidden, not in {notebooks}, or with homework solutions"
-        _tell(f"{why}, so shown as plain text: {link}")
+    if dropped := [link for its_links in links for link in its_links.dropped]:
+        _tell(
+            f"These links are shown as plain text. Their files are not in {notebooks}, "
+            "are hidden, or hold the homework's solutions:\n  " + "\n  ".join(dropped)
+        )
     return site.path / _name_to_open(editions, languages, plan)
 
 
@@ -75,9 +77,6 @@ def _tell(message: str) -> None:
 
 
 def _check_notebooks(editions: list[Edition], notebooks: Path) -> None:
-    for edition in editions:
-        for path in filter(holds_marking, sorted(notebooks.glob(f"{edition.prefix}[!.]*.ipynb"))):
-            _tell(f"Has hidden tests or a marking scheme, so left out: {edition.prefix}{path.name}")
     if not any(edition.notebooks for edition in editions):
         raise PublishError(f"{notebooks} is not a folder with notebooks (*.ipynb) in it.")
     for edition in editions[1:]:

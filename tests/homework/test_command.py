@@ -108,4 +108,4 @@ def test_a_site_holds_the_students_version_but_no_solution(notebooks, course, tm
     assert [name for name in site if "/source/" in name] == []
     said = capsys.readouterr().err
     assert "left out: set.ipynb" in said
-    assert f"plain text: lesson.ipynb: {course.name}/{SOURCE}" in said
+    assert f"  lesson.ipynb: {course.name}/{SOURCE}" in said

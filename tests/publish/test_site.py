@@ -65,7 +65,7 @@ def test_nothing_hidden_or_outside_is_published_under_another_name(tmp_path, cap
     (notebooks / "alias.csv").symlink_to(notebooks / ".git/config")
     site = build_site(notebooks, notebooks / "site").parent
     assert not (site / "files").exists()
-    assert re.findall("plain text: index.ipynb: (.*)", capsys.readouterr().err) == links
+    assert re.findall("  index.ipynb: (.*)", capsys.readouterr().err) == links
 
 
 def test_the_page_offers_its_notebook_unrun(lecture_site):
