@@ -1,9 +1,14 @@
 import os
 import tempfile
+from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
 from tests.support.browser import find_chromium, launch_chromium, offline_visit
+from tests.support.kernels import forked_kernels
+
+pytest_plugins = ["tests.support.shared_runs"]
 
 
 def pytest_collectstart(collector):
@@ -15,15 +20,16 @@ def pytest_collectstart(collector):
 def pytest_configure(config):
     # The workers inherit this, so they share the notebooks' runs and leave the user's cache alone.
     if not hasattr(config, "workerinput"):
-        cache = tempfile.TemporaryDirectory()
-        config.add_cleanup(cache.cleanup)
-        os.environ["XDG_CACHE_HOME"] = cache.name
-        os.environ["OMP_NUM_THREADS"] = "1"  # the workers already fill the cores
+        shared = ExitStack()
+        config.add_cleanup(shared.close)
+        folder = Path(shared.enter_context(tempfile.TemporaryDirectory()))
+        os.environ["XDG_CACHE_HOME"] = str(folder)
+        shared.enter_context(forked_kernels(folder))
 
 
 def pytest_collection_modifyitems(items):
-    """Long files first, so that no worker ends alone. The site's runs then serve later tests."""
-    order = ["test_course_site", "test_stock", "homework", "jupyterlab", "translation", "publish"]
+    """The notebooks' runs serve later tests. Then the long files, so that no worker ends alone."""
+    order = [".ipynb", "test_stock", "test_course_site", "jupyterlab", "translation", "homework"]
 
     def rank(item):
         file = item.nodeid.partition("::")[0]

@@ -38,25 +38,27 @@ def run_all(
 
     Each can read what is in `folder`, which holds them all, or else what is beside it.
     """
-    data = cache(_data_digest)
+    data = cache(data_digest)
     placed = ((path, notebook, folder or path.parent) for path, notebook in notebooks)
-    runs = [_Run(path, notebook, home, data(home)) for path, notebook, home in placed]
+    runs = [Run(path, notebook, home, data(home)) for path, notebook, home in placed]
     state_of = cache(_state)  # the notebooks share thousands of modules
     if stale := [run for run in runs if run.cells and not run.recall(state_of)]:
         # This pool's threads are daemons, so Ctrl+C stops a build even in a cell that never ends.
         with ThreadPool(min(MOST_KERNELS, os.cpu_count() or 1)) as pool:
-            list(tqdm(pool.imap(_Run.execute, stale), total=len(stale), unit="notebook"))
+            list(tqdm(pool.imap(Run.execute, stale), total=len(stale), unit="notebook"))
     _forget_oldest()
     return [run.notebook for run in runs]
 
 
-class _Run:
-    def __init__(self, path: Path, notebook: NotebookNode, folder: Path, data_digest: str) -> None:
+class Run:
+    """A notebook, and its place in the cache."""
+
+    def __init__(self, path: Path, notebook: NotebookNode, folder: Path, data: str) -> None:
         self.path, self.notebook, self.folder = path, notebook, folder
         self.cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
         code = [(cell.source, cell.metadata.get("tags", [])) for cell in self.cells]
         within = str(path.parent.relative_to(folder))
-        key = json.dumps([sys.executable, os.getenv("PYTHONPATH"), data_digest, within, code])
+        key = json.dumps([sys.executable, os.getenv("PYTHONPATH"), data, within, code])
         self.record = _cache_folder() / f"{digest(key.encode())}.json"
 
     def recall(self, state_of: Callable[[str], State]) -> bool:
@@ -79,6 +81,10 @@ class _Run:
         states = self._states(read, _state)
         if any(state and max(state[:2]) >= start for state in states.values()):
             return  # a file changed under the run
+        self.keep(states)
+
+    def keep(self, states: dict[str, State]) -> None:
+        """The notebook's present outputs hold for as long as these files have these states."""
         results = [
             {key: cell[key] for key in ("outputs", "execution_count")} for cell in self.cells
         ]
@@ -100,7 +106,7 @@ def _state(path: str) -> State:
     return [status.st_mtime_ns, status.st_ctime_ns, status.st_size]
 
 
-def _data_digest(folder: Path) -> str:
+def data_digest(folder: Path) -> str:
     names = (name for name in material_in(folder) if name.suffix not in DOCUMENTS)
     files = (name for name in names if (folder / name).is_file())
     states = sorted((str(name), _state(str(folder / name))) for name in files)

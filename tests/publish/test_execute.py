@@ -9,6 +9,7 @@ from nbformat.v4 import new_code_cell
 from lessons.publish import PublishError
 from lessons.publish.execute import run_notebook
 from tests.publish.lecture import markdown, write_notebook
+from tests.support.kernels import unforked_environment
 
 
 def test_runs_in_this_python_beside_its_data_and_leaves_no_trace(tmp_path, monkeypatch):
@@ -50,7 +51,9 @@ def test_ctrl_c_stops_the_build_without_a_traceback(tmp_path):
     press = "import os, signal, time; os.kill(os.getppid(), signal.SIGINT); time.sleep(60)"
     write_notebook(tmp_path / "a.ipynb", new_code_cell(press))
     command = [sys.executable, "-m", "lessons.cli", "site", tmp_path, "--notebooks", tmp_path]
-    stopped = subprocess.run(command, capture_output=True, text=True, encoding="utf-8")
+    stopped = subprocess.run(
+        command, env=unforked_environment(), capture_output=True, encoding="utf-8"
+    )
     assert stopped.stderr.endswith("interrupted.\n")
     assert "Traceback" not in stopped.stderr
     assert not (tmp_path / "index.html").exists()

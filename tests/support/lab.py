@@ -1,7 +1,6 @@
 """The real `density-lessons lab`, on a folder of its own and apart from the user's Jupyter."""
 
 import json
-import os
 import socket
 import subprocess
 import sys
@@ -12,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 from urllib.request import ProxyHandler, Request, build_opener
+
+from tests.support.kernels import unforked_environment
 
 STARTUP_SECONDS = 120
 
@@ -44,7 +45,7 @@ def running_lab(*flags, folder=None):
         home = Path(scratch)
         folder = folder or home / "my-lessons"
         names = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-        environment = os.environ | {name: str(home / name) for name in names}
+        environment = unforked_environment() | {name: str(home / name) for name in names}
         command = [sys.executable, "-m", "lessons.cli", "lab", str(folder), "--no-browser"]
         command += ["--allow-root", f"--port={_free_port()}", *flags]
         log = home / "lab.log"
