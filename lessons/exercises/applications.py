@@ -1,7 +1,5 @@
 """The exercises of lesson 9, Applications."""
 
-from functools import cache
-
 import numpy as np
 from scipy import stats
 
@@ -28,8 +26,8 @@ def _rare_class() -> NumberExercise:
             "Multiply each class's density by its prior. The prior of being healthy is 0.99.",
             "Divide the product for the ill by the sum of both products.",
         ],
-        explanation="The reading is 15 times as likely for an ill person, but healthy people are "
-        "99 times as many. So most people with this reading are healthy.",
+        explanation="The reading is 15 times as likely for an ill person, but there are 99 "
+        "healthy people for each ill one. So most people with this reading are healthy.",
     )
 
 
@@ -76,8 +74,8 @@ def _drawn_spread() -> NumberExercise:
             "A new draw is a random sample plus independent noise.",
             "Add the two variances, then take the square root.",
         ],
-        explanation="The variance is $4^2 + 3^2 = 25$. The new samples are a quarter more "
-        "spread out than the data, however many we draw.",
+        explanation="The variance is $4^2 + 3^2 = 25$. So the standard deviation of the new "
+        "samples is 1.25 times the data's, however many we draw.",
     )
 
 
@@ -121,7 +119,7 @@ def _left_out_error() -> CodeExercise:
             training_error: "That is the training error: each sample helps to predict itself.",
             half_left_out: "Leave the sample out of the sum of the weights as well.",
             no_root: "That is the mean square. Take its square root.",
-            no_half: "The Gaussian bump is exp(-u**2 / 2). Yours lacks the 2.",
+            no_half: "The Gaussian bump is exp(-u**2 / 2). You left out the 2.",
             by_value: "You left out every sample with the same x. Leave out only sample i.",
         },
         hints=[
@@ -186,7 +184,7 @@ def _spread_power() -> NumberExercise:
         return np.mean(distances > stats.kstwo.isf(0.05, 50))
 
     return NumberExercise(
-        solution=cache(spread_power),
+        solution=spread_power,
         tolerance=0.05,
         mistakes={
             0.327: "That is how often the z-test rejects. Use the KS distance.",

@@ -17,10 +17,9 @@ def _split_error() -> CodeExercise:
             (np.random.default_rng(5).normal(0.05, 0.01, size=30), 0.04),
         ],
         mistakes={
-            lambda e, p: (
-                p - e.mean(),
-                e.var(),
-            ): "The bias is the mean minus the truth. Swap them.",
+            lambda e, p: (p - e.mean(), e.var()): (
+                "The bias is the mean minus the truth. Swap them."
+            ),
             lambda e, p: ((e.mean() - p) ** 2, e.var()): "Return the bias itself, not its square.",
             lambda e, p: (abs(e.mean() - p), e.var()): "Keep the bias's sign: too low is negative.",
             lambda e, p: (e.mean() - p, np.mean((e - p) ** 2)): (
@@ -134,8 +133,8 @@ def _data_factor() -> NumberExercise:
     return NumberExercise(
         solution=data_factor,
         mistakes={
-            10: "That is right for an error that falls as 1 / N. The kernel's is slower.",
-            10**0.8: "Ten times the data divides the error by that. We want to divide it by 10.",
+            10: "That is right for an error that falls as 1 / N. The kernel's falls more slowly.",
+            10**0.8: "Ten times the data divides the error by that number, which is less than 10.",
             10**1.5: "That is the histogram's factor. The kernel's power is -4/5.",
             10 / 0.8: "The 4/5 is a power of N, not a factor in front of it.",
             10**5: "The width shrinks with the power -1/5, but the error with -4/5.",
@@ -184,14 +183,14 @@ more_data = ChoiceExercise(
     mistakes={
         "a": "Look for N in the formula for the mean of the estimate. Is it there?",
         "c": "The variance has N in its denominator, and the bias has no N at all.",
-        "d": "The variance falls as 1 / N. It is the standard deviation that falls tenfold.",
+        "d": "The variance falls as 1 / N. It is the standard deviation that falls to a tenth.",
     },
     hints=[
         "Which of the two formulas, for the bias and for the variance, contains $N$?",
         "In the figure with 15 estimates, keep $h$ fixed and move $N$ from 100 to 10000.",
     ],
     explanation="The mean of the estimate is the mean of one bump, whatever $N$ is, and the "
-    "variance is that of one bump divided by $N$. To lose the bias too, shrink $h$ as $N$ grows.",
+    "variance is that of one bump divided by $N$. To remove the bias too, shrink $h$ as $N$ grows.",
 )
 ise = _ise()
 epanechnikov_h = _epanechnikov_h()

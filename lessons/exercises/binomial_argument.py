@@ -112,7 +112,9 @@ def _parabola_bias() -> NumberExercise:
             0.316: translatable(
                 "That is P. Divide by V for the estimate's mean, then subtract p(0.5)."
             ),
-            0.08: translatable("Twice too large. Did you drop the 1/2 from the Taylor series?"),
+            0.08: translatable(
+                "That is twice the bias. Did you leave out the 1/2 in the Taylor series?"
+            ),
             0.316 - 0.75: translatable(
                 "P is an area and p(0.5) a height. Divide P by V before you subtract."
             ),
@@ -183,7 +185,7 @@ def _estimate_with_sd() -> CodeExercise:
                 "Your second number is the sd of k/N. Divide it by V as well."
             ),
             volume_not_squared: translatable(
-                "The variance has V squared below the line, and yours has V."
+                "The variance has V squared in its denominator, and yours has V."
             ),
             swapped: translatable(
                 "Both numbers are right. Return the estimate first and its sd second."
@@ -211,9 +213,9 @@ def _estimate_with_sd() -> CodeExercise:
 consistent_rule = ChoiceExercise(
     solution="c",
     mistakes={
-        "a": translatable("Small is not enough. This V never shrinks, so its bias never goes."),
+        "a": translatable("Small is not enough. This V never shrinks, so its bias remains."),
         "b": translatable(
-            "V shrinks, but the mean count settles at 100 p(x), so the noise never goes."
+            "V shrinks, but the mean count settles at 100 p(x), so the noise remains."
         ),
         "d": translatable(
             "V shrinks so fast that the mean count goes to 0: the region is nearly always empty."

@@ -1,4 +1,4 @@
-"""The three kinds of exercise: write a function, work out a number, choose an answer.
+"""Three kinds of exercise: write a function, work out a number, choose an answer.
 
 `check` never raises, so that a wrong or missing answer never stops Run All.
 """
@@ -13,6 +13,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ class Exercise(ABC):
     explanation: str  # Markdown: why the solution is right
     numbers: Mapping[str, object] = field(default_factory=dict)  # for each {name} in those texts
 
-    def check(self, answer: Any) -> Verdict:
+    def check(self, answer: object) -> Verdict:
         """Say whether the answer is missing, right, or wrong and why."""
         status: Status
         if answer is ... or answer is None:
@@ -50,7 +51,7 @@ class Exercise(ABC):
         return None
 
     @abstractmethod
-    def _judge(self, answer: Any) -> Judgement: ...
+    def _judge(self, answer: object) -> Judgement: ...
 
     @abstractmethod
     def _worked_solution(self) -> str: ...
@@ -65,13 +66,12 @@ class CodeExercise(Exercise):
     mistakes: Mapping[Function, str]  # known wrong answers, and what to say to each
     tolerance: float = 1e-6
 
-    def _judge(self, answer: Any) -> Judgement:
+    def _judge(self, answer: object) -> Judgement:
         name = self.solution.__name__
         if not callable(answer):
-            return "Not yet", tr("Pass the function itself, {name}, without calling it.").format(
-                name=name
-            )
-        results = [_outcome(answer, case) for case in self.cases]
+            message = tr("Pass the function itself, {name}, without calling it.")
+            return "Not yet", message.format(name=name)
+        results = [outcome(answer, case) for case in self.cases]
         if all(result is None or result is ... for result in results):
             if results[0] is ... or _is_stub(answer):
                 message = tr("{name} returns nothing yet: replace the ... and use return.")
@@ -79,7 +79,7 @@ class CodeExercise(Exercise):
             message = tr("{name} returns nothing. End it with return and the result.")
             return "Not yet", message.format(name=name)
         for case, result in zip(self.cases, results, strict=True):
-            expected = _outcome(self.solution, case)
+            expected = outcome(self.solution, case)
             if not self._same(result, expected):
                 call = f"{name}({', '.join(map(_brief, case))})"
                 return "Not yet", self._known_mistake(results) or _contrast(call, result, expected)
@@ -89,9 +89,9 @@ class CodeExercise(Exercise):
         )
         return "Right", message.format(name=name, count=count)
 
-    def _known_mistake(self, results: list[Any]) -> str | None:
+    def _known_mistake(self, results: list[object]) -> str | None:
         for mistake, message in self.mistakes.items():
-            theirs = (_outcome(mistake, case) for case in self.cases)
+            theirs = (outcome(mistake, case) for case in self.cases)
             if all(map(self._same, results, theirs)):
                 return self.say(message)
         return None
@@ -112,7 +112,7 @@ class CodeExercise(Exercise):
         return bool(close.all())
 
     def _worked_solution(self) -> str:
-        return f"{self.say(self.explanation)}\n\n{_listing(self.solution)}"
+        return f"{self.say(self.explanation)}\n\n{listing(self.solution)}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,9 +125,13 @@ class NumberExercise(Exercise):
     whole: bool = False  # a count: only the solution itself is right
     minimum: bool = False  # the least that is enough: nothing below the solution is right
 
-    def _judge(self, answer: Any) -> Judgement:
+    @cached_property
+    def _right(self) -> float:
+        return float(self.solution())  # once, since it may be a simulation
+
+    def _judge(self, answer: object) -> Judgement:
         if callable(answer):  # the solution is shown as a function, and students copy its form
-            answer = _outcome(answer, ())
+            answer = outcome(answer, ())
         if isinstance(answer, str):
             return self._key().judge_text(answer)
         number = _numbers(answer)
@@ -142,7 +146,7 @@ class NumberExercise(Exercise):
         return "Not yet", message.format(answer=_brief(answer))
 
     def _key(self) -> AnswerKey:
-        right = float(self.solution())
+        right = self._right
         margin = self._margin(right)
         exact = min(margin, 1e-9 * max(abs(right), 1))  # room for rounding in the student's sum
         above = exact if self.whole else margin
@@ -174,8 +178,8 @@ class NumberExercise(Exercise):
         return f"{value:.0f}" if self.whole else f"{value:.6g}"
 
     def _worked_solution(self) -> str:
-        result = tr("This returns {number}.").format(number=self._shown(self.solution()))
-        return f"{self.say(self.explanation)}\n\n{_listing(self.solution)}\n\n{result}"
+        result = tr("This returns {number}.").format(number=self._shown(self._right))
+        return f"{self.say(self.explanation)}\n\n{listing(self.solution)}\n\n{result}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -185,17 +189,15 @@ class ChoiceExercise(Exercise):
     solution: str
     mistakes: Mapping[str, str]  # every other letter, and why it is wrong
 
-    def _judge(self, answer: Any) -> Judgement:
+    def _judge(self, answer: object) -> Judgement:
         return self._key().judge_text(answer if isinstance(answer, str) else "")
 
     def _key(self) -> AnswerKey:
         verdicts: dict[str, Judgement] = {
             letter: ("Not yet", self.say(message)) for letter, message in self.mistakes.items()
         }
-        verdicts[self.solution] = (
-            "Right",
-            tr("Open the solution to compare your reasons with ours."),
-        )
+        praise = tr("Open the solution to compare your reasons with ours.")
+        verdicts[self.solution] = "Right", praise
         choices = sorted(verdicts)
         patterns = [(f"^[ (]*{re.escape(letter)}[ ).。]*$", verdicts[letter]) for letter in choices]
         letters = ", ".join(f'"{letter}"' for letter in choices)
@@ -206,7 +208,7 @@ class ChoiceExercise(Exercise):
         return f"**({self.solution})** {self.say(self.explanation)}"
 
 
-def _outcome(function: Function, case: tuple[Any, ...]) -> Any:
+def outcome(function: Function, case: tuple[Any, ...]) -> object:
     """What the function returns or raises. It gets copies, which it is free to change."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -226,7 +228,7 @@ def _is_stub(function: Function) -> bool:
     return has_gap or not any(isinstance(node, ast.Name) for node in nodes)
 
 
-def _numbers(value: Any, ndim: int | None = None) -> np.ndarray | None:
+def _numbers(value: object, ndim: int | None = None) -> np.ndarray | None:
     """The value as an array of floats, or None if it is not made of real numbers."""
     try:
         array = np.asarray(value)
@@ -237,7 +239,7 @@ def _numbers(value: Any, ndim: int | None = None) -> np.ndarray | None:
         return None
 
 
-def _contrast(call: str, result: Any, expected: Any) -> str:
+def _contrast(call: str, result: object, expected: object) -> str:
     if isinstance(result, BaseException):
         error = f"{type(result).__name__}: {result}"
         return tr("{call} raised {error}").format(call=call, error=error)
@@ -258,7 +260,7 @@ def _contrast(call: str, result: Any, expected: Any) -> str:
     return message.format(call=call, right=_brief(expected, 7), yours=_brief(result, 7))
 
 
-def _brief(value: Any, digits: int = 4) -> str:
+def _brief(value: object, digits: int = 4) -> str:
     if isinstance(value, tuple):
         return f"({', '.join(_brief(part, digits) for part in value)})"
     numbers = _numbers(value)
@@ -269,5 +271,5 @@ def _brief(value: Any, digits: int = 4) -> str:
     return " ".join(text.split())
 
 
-def _listing(function: Function) -> str:
+def listing(function: Function) -> str:
     return f"```python\n{textwrap.dedent(inspect.getsource(function))}```"

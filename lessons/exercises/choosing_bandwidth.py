@@ -197,10 +197,10 @@ why_smaller = ChoiceExercise(
     },
     hints=[
         "Which constant did the derivation give for a normal density?",
-        "Would a density with two modes want a wider or a narrower kernel than a normal one?",
+        "Would a density with two modes need a wider or a narrower kernel than a normal one?",
     ],
     explanation="A normal density is about as smooth as a density with its spread can be, so 1.06 "
-    "is too wide for most others. 0.9 is a little worse on normal data, and better on those.",
+    "is too wide for most others. 0.9 is a little worse on normal data, and better on most others.",
 )
 
 tiny_width = ChoiceExercise(

@@ -71,7 +71,7 @@ def _per_second() -> NumberExercise:
         solution=per_second,
         mistakes={
             27: translatable(
-                "The wrong way round: widths are 60 times larger in seconds, so heights must fall."
+                "You multiplied by 60. In seconds, each width grows, so each height must fall."
             ),
             0.45: translatable("A probability would stay the same, but a density has a unit."),
             0.45 / 240: translatable("Divide by the change of unit, 60, not by the duration."),
@@ -99,12 +99,12 @@ more_data = ChoiceExercise(
             "The histogram assumes no shape, but it can only describe the durations it is given."
         ),
         "d": translatable(
-            "One of the two does get there. Look again at the error curves for two humps."
+            "One of the two does approach the truth. Look again at the error curves for two humps."
         ),
     },
     hints=[
         translatable(
-            "In the figure, choose two humps and push $N$ to the right. Which error levels off?"
+            "In the figure, choose two humps and move $N$ to the right. Which error stops falling?"
         ),
         translatable("For (c), ask which density the recorded eruptions are drawn from."),
     ],
@@ -187,7 +187,7 @@ def _samples_needed() -> NumberExercise:
             np.log(40) / 0.02: translatable(
                 "Square the 0.01: the margin falls only as the square root of N."
             ),
-            np.log(40) / 1e-4: translatable("You lost the 2 in 2N."),
+            np.log(40) / 1e-4: translatable("You left out the 2 in 2N."),
             np.log(40) / (2 * 0.005**2): translatable(
                 "The band reaches 0.01 to each side, so do not halve it."
             ),

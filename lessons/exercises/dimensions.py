@@ -156,9 +156,9 @@ def _data_factor() -> NumberExercise:
     return NumberExercise(
         solution=data_factor,
         mistakes={
-            10: "That is right for an error that falls like 1/N. The kernel's is slower.",
+            10: "That is right for an error that falls like 1/N. The kernel's falls more slowly.",
             10 ** (5 / 4): "That is the factor for d = 1. Put d = 8 into the rate.",
-            10 ** (1 / 3): "The exponent is upside down: you need more than ten times the data.",
+            10 ** (1 / 3): "You inverted the exponent: you need more than ten times the data.",
             1e-3: "A smaller error needs more data, so the factor is above 1.",
             1e12: "You used the rate of h. The error falls like the fourth power of h.",
         },

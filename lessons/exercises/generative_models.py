@@ -116,7 +116,7 @@ def _mostly_noise() -> NumberExercise:
             -np.log(100): "That is the change. Give the size of the fall, as a positive number.",
             2: "Use the natural logarithm.",
             -np.log(0.99): "The good model has weight 0.01, not 0.99.",
-            100: "The density is at most 100 times smaller. What happens to its logarithm?",
+            100: "The density is divided by at most 100. What happens to its logarithm?",
         },
         hints=[
             "The density of the noise is never negative. So the mixture is at least 0.01 times as "

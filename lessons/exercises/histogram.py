@@ -326,6 +326,7 @@ cropped_range = ChoiceExercise(
     ],
     explanation=translatable(
         "NumPy divides each count by $800h$ where the estimate needs $1000h$, so every bar is "
-        "$1000/800 = 1.25$ times too tall. Take the counts and divide by $Nh$ yourself."
+        "$1000/800 = 1.25$ times as tall as it should be. Take the counts and divide by $Nh$ "
+        "yourself."
     ),
 )

@@ -8,7 +8,8 @@ from typing import Any
 import holoviews as hv
 import numpy as np
 
-from lessons.exercises.checker import Exercise, Judgement, _listing, _outcome
+from lessons.exercises.answer_key import Judgement
+from lessons.exercises.checker import Exercise, listing, outcome
 from lessons.language import tr
 
 
@@ -24,10 +25,9 @@ class HoloMapExercise(Exercise):
     tolerance: float = 0.002  # as a share of the frame's peak
 
     def _judge(self, answer: Any) -> Judgement:
-        if callable(answer) and not isinstance(
-            answer, hv.HoloMap | hv.Element | hv.Overlay | hv.Layout
-        ):
-            answer = _outcome(answer, ())  # the solution is shown as a function
+        is_figure = isinstance(answer, hv.HoloMap | hv.Element | hv.Overlay | hv.Layout)
+        if callable(answer) and not is_figure:
+            answer = outcome(answer, ())  # the solution is shown as a function
         right = self.solution()
         if fault := _fault_of_form(answer, right):
             return "Not yet", fault
@@ -52,7 +52,7 @@ class HoloMapExercise(Exercise):
         return ""
 
     def _worked_solution(self) -> str:
-        return f"{self.say(self.explanation)}\n\n{_listing(self.solution)}"
+        return f"{self.say(self.explanation)}\n\n{listing(self.solution)}"
 
 
 def _frame_at(figure: hv.HoloMap, value: float) -> hv.Element | hv.Overlay:
@@ -63,7 +63,7 @@ def _frame_at(figure: hv.HoloMap, value: float) -> hv.Element | hv.Overlay:
     return None
 
 
-def _fault_of_form(answer: Any, right: hv.HoloMap) -> str:
+def _fault_of_form(answer: object, right: hv.HoloMap) -> str:
     """Why the answer is no HoloMap with the frames that the task asks for, or ""."""
     name = right.kdims[0].name
     if isinstance(answer, hv.DynamicMap) or not isinstance(answer, hv.HoloMap):
@@ -83,7 +83,7 @@ def _fault_of_form(answer: Any, right: hv.HoloMap) -> str:
     return ""
 
 
-def _all_numbers(frame: Any) -> list[Any]:
+def _all_numbers(frame: hv.Element | hv.Overlay) -> list[np.generic]:
     layers = frame.traverse(specs=[hv.Element])
     return [v for layer in layers for d in layer.dimensions() for v in layer.dimension_values(d)]
 

@@ -102,7 +102,7 @@ def _extra_area() -> NumberExercise:
                 "That is the gain from one tenfold step. Here there are three."
             ),
             0: translatable(
-                "The estimate is tiny out there, but the stretch is very long. Do the integral."
+                "The estimate is tiny so far out, but the stretch is very long. Do the integral."
             ),
         },
         hints=[
@@ -111,7 +111,7 @@ def _extra_area() -> NumberExercise:
                 "k/(2N|x|)$."
             ),
             translatable(
-                r"Each tenfold widening adds $(k/N) \ln 10$. How many lead from $10^3$ to $10^6$?"
+                r"Each tenfold widening adds $(k/N) \ln 10$. How many steps lead from $10^3$ to $10^6$?"
             ),
         ],
         explanation=translatable(
@@ -142,10 +142,10 @@ def _unbiased_knn() -> CodeExercise:
         ],
         mistakes={
             lambda points, samples, k: unbiased_knn(points, samples, k) * k / (k - 1): translatable(
-                "That is the plain estimate k / (N V). Put k - 1 on top."
+                "That is the plain estimate k / (N V). Put k - 1 in the numerator."
             ),
             lambda points, samples, k: unbiased_knn(points, samples, k) * 2: translatable(
-                "Your values are twice too large: V is twice the radius."
+                "Your values are twice what they should be: V is twice the radius."
             ),
             lambda points, samples, k: (
                 unbiased_knn(points, samples, k + 1) * (k - 1) / k
@@ -155,7 +155,7 @@ def _unbiased_knn() -> CodeExercise:
             lambda points, samples, k: (
                 unbiased_knn(points, samples, k) * (k / (k - 1)) ** 2
             ): translatable(
-                "The plain estimate is too large by k / (k - 1), so divide by that factor."
+                "The plain estimate is k / (k - 1) times the right one. Divide by that factor."
             ),
             lambda points, samples, k: unbiased_knn(points, samples, k + 1): translatable(
                 "That is unbiased too, but its interval holds k + 1 samples. Keep the one with k."
@@ -167,7 +167,7 @@ def _unbiased_knn() -> CodeExercise:
         },
         hints=[
             translatable(
-                "Start from `knn_at`. The interval stays the same; only the count on top changes."
+                "Start from `knn_at`. The interval stays the same; only the numerator changes."
             ),
             translatable(
                 "Loop over `points`, or get every distance with `np.abs(points[:, None] - "

@@ -1,7 +1,5 @@
 """The exercises of lesson 11, Modes and outliers."""
 
-from functools import cache
-
 import numpy as np
 
 from lessons.estimators import Parzen
@@ -108,7 +106,7 @@ def _false_alarms() -> NumberExercise:
         return float(np.mean(shares))
 
     return NumberExercise(
-        solution=cache(false_alarms),
+        solution=false_alarms,
         tolerance=0.1,
         mistakes={
             0.054: "That is what we hoped for. Set the level with the samples' own bumps left "
@@ -122,9 +120,9 @@ def _false_alarms() -> NumberExercise:
             "For new samples, `np.mean(estimate.pdf(new) < level)` is the share that is flagged. "
             "Average it over 200 data sets.",
         ],
-        explanation="About 17% are flagged, and not 5%. Each old sample is lifted by its own "
-        "bump, so the level is too high for new samples, which have no bump. With the "
-        "leave-one-out heights, the share is between 5% and 6%.",
+        explanation="About 17% are flagged, and not 5%. At each old sample, its own bump "
+        "raises the estimate. So the level is too high for new samples, which have no bump. "
+        "With the leave-one-out heights, the share is between 5% and 6%.",
     )
 
 

@@ -180,7 +180,7 @@ def _matching_h() -> NumberExercise:
         ],
         explanation=translatable(
             "The Gaussian bump has variance $0.3^2$ and the Epanechnikov bump $h^2/5$, so $h "
-            r"= 0.3\sqrt{5}$: more than twice the number, for the same smoothing."
+            r"= 0.3\sqrt{5}$: more than twice the Gaussian's $h$, for the same smoothing."
         ),
     )
 
@@ -247,7 +247,7 @@ def _width_slider() -> HoloMapExercise:
                 "You used h as the bump's variance. It is the standard deviation."
             ),
             drawing(lambda h: right(h) * np.sqrt(2 * np.pi)): translatable(
-                "Each curve has area 2.5. The Gaussian kernel is divided by the root of 2π."
+                "Each curve has area 2.5. The Gaussian kernel is divided by the square root of 2π."
             ),
             drawing(lambda h: Parzen(points, h=h).logpdf(x)): translatable(
                 "Those are logarithms of the density. Apply np.exp to them."
@@ -283,7 +283,7 @@ valid_kernel = ChoiceExercise(
         translatable(r"For the areas, $\int_{-1}^{1} u^2 \, du = 2/3$."),
     ],
     explanation=translatable(
-        "$3u^2/2$ is never negative, has area 1 and is symmetric. It is legal but poor, "
+        "$3u^2/2$ is never negative, has area 1 and is symmetric. It is valid but poor, "
         "because it gives the least weight to the nearest samples. (a) has area 2, (b) "
         "has mean 1, and (d) falls to $-3/4$ at its ends. (d) is called a *fourth-order "
         r"kernel*: it has $\int u^2 K(u) \, du = 0$. That lowers the bias, but its "

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import holoviews as hv
 import numpy as np
@@ -16,6 +15,8 @@ from lessons.estimators.sample import Sample
 from lessons.figures import colors
 from lessons.figures.examples import MIXTURE
 from lessons.figures.fits import (
+    Data,
+    Setting,
     axes_of,
     detailed_grid,
     edge_near,
@@ -95,7 +96,7 @@ def _downhill(error: Callable[[int], float], start: int) -> int:
     return start if best == start else _downhill(error, best)
 
 
-def truths(data: Any = None) -> dict[str, Source]:
+def truths(data: Data = None) -> dict[str, Source]:
     """The menu of truths. The user's data take the place of the mixture."""
     own = Source(MIXTURE if data is None else data)
     is_mixture = own.known and repr(own.truth) == repr(MIXTURE)
@@ -109,7 +110,7 @@ def truths(data: Any = None) -> dict[str, Source]:
 
 
 def three_estimates(
-    data: Any = None, *, truth: Any = None, N: Any = None, smoothing: Any = None
+    data: Data = None, *, truth: Setting = None, N: Setting = None, smoothing: Setting = None
 ) -> hv.Layout:
     """The three estimators side by side. `smoothing` multiplies each one's best h or k.
 

@@ -1,4 +1,4 @@
-"""What the figures of lessons 3 and 4 need in order to fit any data, rounded or not."""
+"""What the figures of lessons 1 to 4 need in order to fit any data, rounded or not."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -7,6 +7,7 @@ import holoviews as hv
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dists import Density
 from lessons.estimators import KNN
 from lessons.figures import colors
 from lessons.figures.layers import Axes, curve, rug
@@ -14,23 +15,32 @@ from lessons.figures.ruler import Ruler
 from lessons.figures.source import Source
 from lessons.language import tr, translatable
 
+# What a figure function takes in place of the lesson's own data, and for one of its controls.
+Data = ArrayLike | Density | Source | None
+Setting = ArrayLike | None
+
 _AXES_OF_COLUMNS = {
-    "duration_min": (translatable("duration (minutes)"), translatable("density (per minute)")),
+    "duration_min": (
+        translatable("eruption duration (minutes)"),
+        translatable("density (per minute)"),
+    ),
     "waiting_min": (translatable("waiting time (minutes)"), translatable("density (per minute)")),
+    "snowfall_in": (translatable("annual snowfall (inches)"), translatable("density (per inch)")),
+    "gap_days": (translatable("gap between explosions (days)"), translatable("density (per day)")),
 }
 
 
 def axes_of(source: Source) -> Axes:
-    """The source's axes, with the units spelt out for a column of the Old Faithful data."""
+    """The source's axes, with the units spelled out for a column of the course's own tables."""
     if labels := _AXES_OF_COLUMNS.get(source.axes[0]):
         return tr(labels[0]), tr(labels[1])
     return source.axes
 
 
 def truth_curve(source: Source, x: np.ndarray) -> hv.Curve:
-    """The true density, or its stand-in."""
-    heights, label = source.truth.pdf(x), source.truth_label
-    return curve(x, heights, label, colors.TRUTH, axes_of(source), line_width=1.8)
+    """The true density, or its stand-in, with a gap at any pole."""
+    heights = np.nan_to_num(source.truth.pdf(x), posinf=np.nan)
+    return curve(x, heights, source.truth_label, colors.TRUTH, axes_of(source), line_width=1.8)
 
 
 def detailed_grid(source: Source, points: int) -> np.ndarray:
@@ -71,10 +81,10 @@ def neighbour_counts(samples: np.ndarray, shares: Iterable[float]) -> list[int]:
     return [min(N, max(2, round(share * N)) + ties - 1) for share in shares]
 
 
-def knn_heights(estimate: KNN, x: Any, source: Source) -> np.ndarray:
+def knn_heights(estimate: KNN, x: ArrayLike, source: Source) -> np.ndarray:
     """The k-NN estimate, with each pole cut to a height that can be drawn, far above the plot."""
-    radius = np.maximum(estimate.radius(x), 1e-4 * source.ruler.spread)
-    return estimate.k / (2 * estimate.n * radius)
+    shortest = estimate.k / (estimate.n * 1000 * source.peak)
+    return estimate.k / (estimate.n * np.maximum(2 * estimate.radius(x), shortest))
 
 
 def knn_curve(x: np.ndarray, heights: np.ndarray, source: Source) -> hv.Curve:

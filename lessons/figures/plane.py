@@ -8,9 +8,11 @@ import scipy
 from numpy.typing import ArrayLike
 
 from lessons.figures.layers import Axes, curve, dots
+from lessons.language import translatable
 
 Range = tuple[float, float]
 
+PLANE: Axes = (translatable("first coordinate"), translatable("second coordinate"))
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]) / 2  # edge 1, around the origin
 _ANGLES = np.linspace(0, 2 * np.pi, 97)
 

@@ -33,7 +33,7 @@ def _overlay_model(options: tuple[tuple[str, Any], ...]) -> hv.Overlay:
     return hv.Overlay([]).opts(**dict(options))
 
 
-def frame(*layers: Any, title: str, **options: Any) -> hv.Overlay:
+def frame(*layers: hv.Element, title: str, **options: Any) -> hv.Overlay:
     """The layers, from the bottom up, under a title that carries the frame's readouts."""
     kinds = set(map(type, layers))
     # Curves run to the sides of the plot, and images to all four edges.
@@ -50,7 +50,7 @@ def holomap(draw: Callable[..., hv.Overlay], *controls: hv.Dimension) -> hv.Holo
 
 
 def figure(
-    *panels: Any, description: str, per_row: int = 3, shared_axes: bool = True
+    *panels: hv.HoloMap | hv.Overlay, description: str, per_row: int = 3, shared_axes: bool = True
 ) -> hv.HoloMap | hv.Layout | hv.Overlay:
     """The panels side by side under one set of controls, with a description for screen readers.
 

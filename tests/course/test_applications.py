@@ -33,7 +33,7 @@ def test_exercises_are_sound():
         ]
         return np.linalg.norm(errors) / np.sqrt(len(xs))
 
-    by_ks, by_z = rejections(2 * ks.DRAWS[:, :50], stats.norm.cdf)
+    by_ks, by_z = rejections(2 * ks.DATA_SETS[:, :50], stats.norm.cdf)
     assert (by_ks, by_z) == approx((0.85, 0.33), abs=0.02)
     alternatives = {
         "spread_power": by_ks,
@@ -174,7 +174,7 @@ def test_the_marked_gap_is_scipys_and_shrinks_with_more_samples():
     for N, distances in found.items():
         for draw in DRAWS:
             x, ends = plotted(frames[N, draw], "largest gap D")
-            test = stats.ks_1samp(ks.DRAWS[draw, :N], stats.norm.cdf, method="asymp")
+            test = stats.ks_1samp(ks.DATA_SETS[draw, :N], stats.norm.cdf, method="asymp")
             assert (x[0], np.ptp(ends)) == approx((test.statistic_location, test.statistic))
             distances.append(test.statistic)
     assert np.mean(np.array(found[10]) > 0.3) > 0.3 and np.mean(np.array(found[200]) < 0.1) > 0.9
@@ -188,7 +188,7 @@ def test_the_z_test_wins_against_a_shift_whatever_the_shape():
 
 
 def test_the_ks_power_counts_the_samples_whose_distance_is_too_large():
-    distances = stats.ks_1samp(ks.DRAWS[:, :10] + 0.5, stats.norm.cdf, method="asymp", axis=1)
+    distances = stats.ks_1samp(ks.DATA_SETS[:, :10] + 0.5, stats.norm.cdf, method="asymp", axis=1)
     rejected = distances.statistic > stats.kstwo.isf(0.05, 10)
     assert ks.ks_power(10)[5] == approx(rejected.mean())
 
@@ -198,5 +198,5 @@ def test_both_tests_keep_their_level_and_the_z_test_is_ahead(N):
     by_ks, by_z = ks.ks_power(N), ks.z_power(N)
     assert [by_ks[0], by_z[0]] == approx([0.05, 0.05], abs=0.01)
     assert np.all(by_z > by_ks - 0.005) and np.max(by_z - by_ks) > 0.1
-    simulated = np.sqrt(N) * np.abs(ks.DRAWS[:, :N].mean(axis=1) + 0.3) > 1.96
+    simulated = np.sqrt(N) * np.abs(ks.DATA_SETS[:, :N].mean(axis=1) + 0.3) > 1.96
     assert by_z[3] == approx(simulated.mean(), abs=0.03)

@@ -134,6 +134,11 @@ def test_only_a_growing_k_converges():
     assert min((0.5, 1, 2, 4), key=lambda c: error(growing, 90_000, c)) == 4
 
 
+def test_the_peaks_of_a_fixed_k_are_drawn_in_full():
+    _, fixed = figures.growing_sample(N=[90_000], c=[2])
+    assert layer(fixed[90_000, 1], "k-NN estimate").range(1)[1] > 1.5 * MIXTURE.pdf(-4)
+
+
 def test_the_best_k_grows_like_n_to_the_four_fifths():
     def best_k(N):
         # At the normal's mode, the interval's probability U is beta, and gives the radius.

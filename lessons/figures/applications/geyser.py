@@ -7,7 +7,7 @@ from scipy.special import softmax
 from lessons.display import draggable, draw_again
 from lessons.estimators import Parzen
 from lessons.figures import colors
-from lessons.figures.dimensions.geyser import AXES, DURATIONS, GEYSER, SPREAD, WAITS, eruptions
+from lessons.figures.geyser import AXES, DURATIONS, GEYSER, SPREAD, WAITS, eruptions
 from lessons.figures.layers import area, curve, dots, vline
 from lessons.figures.plane import scatter
 from lessons.figures.sliders import control, figure, frame, holomap
@@ -59,6 +59,7 @@ def local_mean(x: np.ndarray, h: float, leave_out: bool = False) -> np.ndarray:
 def weighted_waits() -> hv.HoloMap:
     """The bump that weights the eruptions around x, and their weighted mean wait."""
     h, line, samples = 0.25, np.linspace(*DURATIONS, 261), eruptions()
+    diamond = {"marker": "diamond", "size": 18, "line_color": "black"}
 
     def draw(x: float) -> hv.Overlay:
         bump = WAITS[0] + 10 * np.exp(-(((line - x) / h) ** 2) / 2)
@@ -67,7 +68,7 @@ def weighted_waits() -> hv.HoloMap:
             samples,
             area(line, bump, "weight (not to scale)", colors.REGION, AXES),
             scatter(GEYSER[near], "within 2h of x", colors.REGION, AXES, size=6),
-            dots(x, mean, "weighted mean", colors.PARZEN, AXES, size=16, marker="diamond"),
+            dots(x, mean, "weighted mean", colors.PARZEN, AXES, **diamond),
             title=f"weighted mean {mean:.0f} min; {near.sum()} eruptions within 2h",
             xlim=DURATIONS,
             ylim=WAITS,

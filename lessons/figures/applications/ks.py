@@ -16,7 +16,7 @@ from lessons.figures.source import draw_control
 
 LEVEL = 0.05
 SHIFTS = np.arange(11) / 10
-DRAWS = np.random.default_rng(9).normal(size=(2000, 200))
+DATA_SETS = np.random.default_rng(9).normal(size=(2000, 200))
 SIZES = (10, 20, 50, 100, 200)
 BELOW, VIEW = ("x", "probability at or below x"), (-3.5, 4.5)
 
@@ -36,7 +36,7 @@ def claim() -> hv.Curve:
 @cache
 def ks_power(N: int) -> np.ndarray:
     """For each of SHIFTS, the share of simulated data sets that the KS test rejects."""
-    ordered, critical = np.sort(DRAWS[:, :N]), critical_distance(N)
+    ordered, critical = np.sort(DATA_SETS[:, :N]), critical_distance(N)
     steps = np.arange(N + 1) / N
     # D passes the critical value when any ordered sample leaves the interval for its rank.
     lowest, highest = (
@@ -74,7 +74,7 @@ def largest_gap() -> hv.HoloMap:
     """The gaps that chance alone makes, when the claim is true."""
 
     def draw(N: int, draw: int) -> hv.Overlay:
-        return gap_frame(DRAWS[draw, :N], tested=False)
+        return gap_frame(DATA_SETS[draw, :N], tested=False)
 
     frames = figure(
         holomap(draw, control("N", SIZES, 10), draw_control()),
@@ -90,7 +90,7 @@ def ks_distance() -> hv.Layout:
     level = hline(LEVEL, "5%", colors.SAMPLES, line_width=1, line_dash="dotted")
 
     def draw_gap(shift: float, N: int, draw: int) -> hv.Overlay:
-        return gap_frame(DRAWS[draw, :N] + shift, tested=True)
+        return gap_frame(DATA_SETS[draw, :N] + shift, tested=True)
 
     def draw_power(shift: float, N: int) -> hv.Overlay:
         so_far = shift >= SHIFTS

@@ -4,11 +4,11 @@ import holoviews as hv
 import numpy as np
 from scipy.special import softmax
 
-from lessons.data import load
 from lessons.display import draggable
 from lessons.estimators import KNN, Histogram, Parzen
 from lessons.figures import colors
 from lessons.figures.layers import heat
+from lessons.figures.penguins import AXES, BILLS, NAMES, SPECIES
 from lessons.figures.plane import (
     cell_centres,
     ellipse,
@@ -21,15 +21,11 @@ from lessons.figures.plane import (
 )
 from lessons.figures.sliders import control, figure, frame, holomap
 
-_TABLE = load("penguins").dropna()
-BILLS = _TABLE[["bill_length_mm", "bill_depth_mm"]].to_numpy()
-NAMES, SPECIES = np.unique(_TABLE["species"], return_inverse=True)
 TRAIN, TEST = np.split(np.random.default_rng(9).permutation(len(BILLS)), 2)
 SPREAD = BILLS[TRAIN].std(axis=0, ddof=1)
 BY_SPECIES = [BILLS[TRAIN][SPECIES[TRAIN] == index] for index in range(len(NAMES))]
 UNDECIDED = len(NAMES)
 
-AXES = ("bill length (mm)", "bill depth (mm)")
 LENGTHS, DEPTHS = (30.0, 62.0), (12.5, 22.5)
 YOUR_BILL = (44.0, 17.5)
 WIDTHS = (0.1, 0.2, 0.4, 0.7, 1.0, 1.5, 2.5, 4.0)

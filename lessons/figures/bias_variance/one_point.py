@@ -25,10 +25,8 @@ def many_estimates() -> hv.HoloMap:
 
     def draw(h: float, N: int) -> hv.Overlay:
         estimates = joined(x, repeats[N][:, widths.index(h)])
-        mean, at_peak = (
-            kernel.pointwise(MIXTURE, x, N, h).mean,
-            kernel.pointwise(MIXTURE, peak, N, h),
-        )
+        mean = kernel.pointwise(MIXTURE, x, N, h).mean
+        at_peak = kernel.pointwise(MIXTURE, peak, N, h)
         return frame(
             curve(*estimates, "15 estimates", colors.PARZEN, line_width=1, line_alpha=0.45),
             truth,

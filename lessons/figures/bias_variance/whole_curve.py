@@ -13,7 +13,7 @@ from lessons.figures import colors
 from lessons.figures.examples import MIXTURE
 from lessons.figures.layers import area, bars, curve, dots, true_curve
 from lessons.figures.sliders import control, figure, frame, holomap
-from lessons.figures.source import DRAWS, Source
+from lessons.figures.source import DRAWS, Source, draw_control
 from lessons.theory import histogram, kernel, roughness
 from lessons.theory.mixtures import blurred_pdf
 
@@ -24,7 +24,7 @@ def two_estimates() -> hv.Layout:
     """A kernel estimate from 1000 samples beside a histogram from N, each at its best width."""
     x, view = np.linspace(-11, 9, 161), {"xlim": (-11, 9), "ylim": (0, 0.18)}
     truth = true_curve(x, MIXTURE.pdf(x))
-    sizes, draws = control("her N", [1000, 2000, 6000, 20_000], 1000), control("draw", DRAWS, 1)
+    sizes, draws = control("her N", [1000, 2000, 6000, 20_000], 1000), draw_control()
     yours, hers = Source(MIXTURE, N=1000).draws(), Source(MIXTURE, N=20_000, seed=5).draws()
     h = float(kernel.best_h(MIXTURE, 1000))
     bin_widths = {N: float(histogram.best_h(MIXTURE, N)) for N in sizes.values}
@@ -66,10 +66,10 @@ def squared_error() -> hv.Layout:
         return frame(
             area(x, squares, "squared error", colors.EXACT, axes),
             title=f"ISE = shaded area = {np.trapezoid(squares, x):.4f}",
-            ylim=(0, 0.004),
+            ylim=(0, 0.006),
         )
 
-    controls = control("h", [0.5, 1, 2], 1), control("draw", DRAWS, 1)
+    controls = control("h", [0.5, 1, 2], 1), draw_control()
     panels = figure(
         holomap(draw_estimate, *controls),
         holomap(draw_error, *controls),
@@ -214,7 +214,7 @@ def gallery() -> hv.HoloMap:
     controls = (
         control("density", truths, next(iter(truths))),
         control("N", [100, 1000, 100_000], 1000),
-        control("draw", DRAWS, 1),
+        draw_control(),
     )
     frames = figure(
         holomap(draw, *controls),

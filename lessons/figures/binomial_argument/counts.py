@@ -1,7 +1,6 @@
 """The figures of lesson 1 that count the samples of one data set after another."""
 
 from functools import cache
-from typing import Any
 
 import holoviews as hv
 import numpy as np
@@ -17,6 +16,7 @@ from lessons.figures.binomial_argument.regions import (
     source_of,
     truth_line,
 )
+from lessons.figures.fits import Data, Setting, axes_of
 from lessons.figures.layers import bars, boxes, curve, dots, rug
 from lessons.figures.ruler import setting, shown
 from lessons.figures.shapes import thinned
@@ -33,11 +33,11 @@ def _inside(samples: np.ndarray, x: float, V: float) -> np.ndarray:
     return np.abs(samples - x) <= V / 2
 
 
-def readings(samples: Any = None, *, x: Any = None) -> hv.HoloMap:
+def readings(samples: Data = None, *, x: Setting = None) -> hv.HoloMap:
     """Every sample in the order of its arrival, and how many of them fall in a region."""
     source = source_of(samples)
     (centre, V), N = first_region(source), len(source.samples)
-    draws, axes = source.draws(), (source.axes[0], tr("number of the sample"))
+    draws, axes = source.draws(), (axes_of(source)[0], tr("number of the sample"))
     numbers = thinned(np.arange(1, N + 1), 1000)
 
     def draw(x: float, number: int) -> hv.Overlay:
@@ -62,7 +62,9 @@ def readings(samples: Any = None, *, x: Any = None) -> hv.HoloMap:
     return draggable(draw_again(whole, "draw", traces=[]), "x")
 
 
-def count_law(truth: Any = None, *, x: Any = None, V: Any = None, N: Any = None) -> hv.Layout:
+def count_law(
+    truth: Data = None, *, x: Setting = None, V: Setting = None, N: Setting = None
+) -> hv.Layout:
     """The region on the density, beside the binomial law and the counts of many repeats."""
     source = source_of(truth)
     (centre, length), size = first_region(source), min(len(source.samples), 1000)
@@ -126,7 +128,7 @@ def count_law(truth: Any = None, *, x: Any = None, V: Any = None, N: Any = None)
     return draggable(draw_again(whole, "draw", traces=[]), "x")
 
 
-def repeated_estimates(truth: Any = None, *, V: Any = None) -> hv.HoloMap:
+def repeated_estimates(truth: Data = None, *, V: Setting = None) -> hv.HoloMap:
     """The estimate k / (N V) at the peak, from one data set after another."""
     source = source_of(truth)
     x, length = first_region(source)
@@ -143,7 +145,9 @@ def repeated_estimates(truth: Any = None, *, V: Any = None) -> hv.HoloMap:
     def draw(V: float, number: int) -> hv.Overlay:
         left, right, height = x - V / 2, x + V / 2, estimates[V, number]
         return frame(
-            boxes([left, 0, right, height], tr("region"), colors.REGION, source.axes, line_alpha=0),
+            boxes(
+                [left, 0, right, height], tr("region"), colors.REGION, axes_of(source), line_alpha=0
+            ),
             *fixed,
             curve([left, right], [height, height], tr("estimate"), colors.PARZEN),
             rug(thinned(draws[number])),
@@ -171,7 +175,7 @@ def _untied(samples: np.ndarray, step: float) -> np.ndarray:
     return np.repeat(values, repeats) + step * ((ranks + 0.5) / np.repeat(repeats, repeats) - 0.5)
 
 
-def fork(samples: Any = None, *, x: Any = None) -> hv.Layout:
+def fork(samples: Data = None, *, x: Setting = None) -> hv.Layout:
     """Fixing V and counting k, beside fixing k and measuring V."""
     source = source_of(samples)
     (centre, fixed_V), N = first_region(source), len(source.samples)
@@ -188,18 +192,17 @@ def fork(samples: Any = None, *, x: Any = None) -> hv.Layout:
     def target(x: float) -> hv.Scatter:
         return dots(x, source.truth.pdf(x), "p(x)", colors.TRUTH)
 
-    def draw(x: float, number: int, k: int, V: float, *words: str) -> hv.Overlay:
-        label, color, title = words
+    def draw(
+        x: float, number: int, k: int, V: float, label: str, color: str, title: str
+    ) -> hv.Overlay:
         height = k / (N * V)
-        box = boxes([x - V / 2, 0, x + V / 2, height], label, color, source.axes)
+        box = boxes([x - V / 2, 0, x + V / 2, height], label, color, axes_of(source))
         title = title.format(k=k, V=shown(V), height=shown(height, 2))
         return frame(box, line, rugs[number], target(x), title=title, **view)
 
     def fix_volume(x: float, number: int) -> hv.Overlay:
-        k, title = (
-            _inside(draws[number], x, fixed_V).sum(),
-            tr("V = {V} → k = {k}, height {height}"),
-        )
+        k = _inside(draws[number], x, fixed_V).sum()
+        title = tr("V = {V} → k = {k}, height {height}")
         return draw(x, number, k, fixed_V, tr("k/(NV), V fixed"), colors.PARZEN, title)
 
     def fix_count(x: float, number: int) -> hv.Overlay:

@@ -17,6 +17,7 @@ from lessons.figures.binomial_argument.regions import (
     truth_line,
     unit_length,
 )
+from lessons.figures.fits import Data, Setting
 from lessons.figures.layers import band, boxes, curve, dots, hline
 from lessons.figures.ruler import setting, shown
 from lessons.figures.sliders import figure, frame, holomap
@@ -25,7 +26,7 @@ from lessons.theory import binomial
 from lessons.theory.errors import Pointwise
 
 
-def average_height(truth: Any = None, *, x: Any = None, V: Any = None) -> hv.HoloMap:
+def average_height(truth: Data = None, *, x: Setting = None, V: Setting = None) -> hv.HoloMap:
     """P / V is the density's average over the region, not its value at the centre."""
     source = source_of(truth)
     line, unit = truth_line(source), unit_length(source)
@@ -61,7 +62,7 @@ def average_height(truth: Any = None, *, x: Any = None, V: Any = None) -> hv.Hol
     return draggable(whole, "x")
 
 
-def error_against_volume(truth: Any = None, *, N: Any = None, x: Any = None) -> hv.Layout:
+def error_against_volume(truth: Data = None, *, N: Setting = None, x: Setting = None) -> hv.Layout:
     """The bias, variance and mean squared error of k / (N V), for every V."""
     source = source_of(truth)
     controls = (
@@ -129,7 +130,7 @@ def error_against_volume(truth: Any = None, *, N: Any = None, x: Any = None) -> 
     return draggable(whole, "x")
 
 
-def shrinking_region(truth: Any = None, *, a: Any = None) -> hv.Layout:
+def shrinking_region(truth: Data = None, *, a: Setting = None) -> hv.Layout:
     """The three conditions and the error at the peak, when V is proportional to N^-a."""
     source = source_of(truth)
     exponent = setting("a", a, np.linspace(0, 1, 11), 0)

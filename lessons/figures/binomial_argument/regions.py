@@ -9,6 +9,7 @@ import numpy as np
 
 from dists import GaussianMixture
 from lessons.figures import colors
+from lessons.figures.fits import Data, axes_of, truth_curve
 from lessons.figures.layers import area, boxes, curve, dots, vline
 from lessons.figures.ruler import round_number, shown
 from lessons.figures.sliders import figure, frame
@@ -17,7 +18,7 @@ from lessons.language import tr
 from lessons.theory import binomial
 
 
-def source_of(data: Any) -> Source:
+def source_of(data: Data) -> Source:
     """The user's data, or else the lesson's 100 readings."""
     return Source(GaussianMixture(0, 1) if data is None else data, N=100, seed=3)
 
@@ -28,8 +29,10 @@ def unit_length(source: Source) -> float:
 
 
 def lengths(source: Source, multiples: Iterable[float]) -> list[float]:
-    """Lengths of regions. On rounded data each is an odd number of steps, so that it holds as
-    many possible values as it is steps long."""
+    """Lengths of regions, as multiples of `unit_length`.
+
+    On rounded data each is an odd number of steps. It then holds one possible value for each step.
+    """
     unit, step = unit_length(source), source.ruler.step
     wanted = [multiple * unit for multiple in multiples]
     return [(2 * (V // (2 * step)) + 1) * step for V in wanted] if step else wanted
@@ -53,7 +56,7 @@ def steepest(source: Source) -> float:
     return max(zip(slopes.round(9), x[1:-1], strict=True), default=(0, source.mode))[1]
 
 
-def first_region(data: Any = None) -> tuple[float, float]:
+def first_region(data: Data = None) -> tuple[float, float]:
     """The centre x and the length V of a small region at the truth's peak.
 
     >>> first_region()
@@ -65,16 +68,14 @@ def first_region(data: Any = None) -> tuple[float, float]:
 
 def truth_line(source: Source) -> hv.Curve:
     """The truth across the view, in black."""
-    x = source.ruler.grid()
-    heights = np.nan_to_num(source.truth.pdf(x), posinf=np.nan)
-    return curve(x, heights, source.truth_label, colors.TRUTH, source.axes, line_width=1.8)
+    return truth_curve(source, source.ruler.grid())
 
 
 def shaded(source: Source, x: float, V: float) -> hv.Area:
     """The area P under the truth, over the region."""
     inside = np.linspace(x - V / 2, x + V / 2, 41)
     heights = np.nan_to_num(source.truth.pdf(inside), posinf=source.peak)
-    return area(inside, heights, tr("area P"), colors.REGION, source.axes)
+    return area(inside, heights, tr("area P"), colors.REGION, axes_of(source))
 
 
 def limits(source: Source) -> dict[str, Any]:
@@ -82,7 +83,7 @@ def limits(source: Source) -> dict[str, Any]:
     return {"xlim": source.ruler.view(), "ylim": (0, 1.15 * source.peak)}
 
 
-def one_region(truth: Any = None) -> hv.Overlay:
+def one_region(truth: Data = None) -> hv.Overlay:
     """The region around x, and its probability."""
     source = source_of(truth)
     x, V = first_region(source)
@@ -104,7 +105,7 @@ def one_region(truth: Any = None) -> hv.Overlay:
     )
 
 
-def nearly_a_rectangle(truth: Any = None) -> hv.Overlay:
+def nearly_a_rectangle(truth: Data = None) -> hv.Overlay:
     """The area over a small region, beside the rectangle p(x) V."""
     source = source_of(truth)
     x, V = steepest(source), first_region(source)[1]

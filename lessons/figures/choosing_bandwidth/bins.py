@@ -13,7 +13,7 @@ from lessons.estimators.rules import bayesian_blocks
 from lessons.figures import colors
 from lessons.figures.layers import DENSITY, bars, true_curve
 from lessons.figures.sliders import control, figure, frame, holomap
-from lessons.figures.source import DRAWS
+from lessons.figures.source import DRAWS, draw_control
 from lessons.theory import histogram
 
 BIN_RULES = {"Sturges": "sturges", "Scott": "scott", "FD": "fd", "CV": "cv"}
@@ -73,7 +73,7 @@ def bin_rules() -> hv.Layout:
             ylim=(0, 1.1 * tallest(name)[1]),
         )
 
-    data = control("data", [*simulated, *real], "normal, N = 100"), control("draw", DRAWS, 1)
+    data = control("data", [*simulated, *real], "normal, N = 100"), draw_control()
     panels = figure(
         holomap(draw_histogram, control("rule", BIN_RULES, "Sturges"), *data),
         holomap(draw_counts, *data),
@@ -106,7 +106,7 @@ def blocks() -> hv.Layout:
     def draw_equal(draw: int) -> hv.Overlay:
         return scored("FD", Histogram(data_sets[draw], h="fd"))
 
-    draws = control("draw", DRAWS, 1)
+    draws = draw_control()
     panels = figure(
         holomap(draw_blocks, control("penalty", [1, 6, 50], 1), draws),
         holomap(draw_equal, draws),

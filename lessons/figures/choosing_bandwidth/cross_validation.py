@@ -12,7 +12,7 @@ from lessons.figures import colors
 from lessons.figures.examples import MIXTURE, MIXTURE_SAMPLES, SIX_POINTS
 from lessons.figures.layers import curve, dots, rug, true_curve, vline
 from lessons.figures.sliders import control, figure, frame, holomap
-from lessons.figures.source import DRAWS, Source
+from lessons.figures.source import Source, draw_control
 from lessons.theory.mixtures import blurred_pdf
 
 
@@ -104,7 +104,7 @@ def scores() -> hv.Layout:
     controls = (
         control("h", [0.125, 0.25, 0.5, 1, 2, 4], 1),
         control("samples", ["exact", "rounded to 0.5"], "exact"),
-        control("draw", DRAWS, 1),
+        draw_control(),
     )
     panels = figure(
         holomap(draw_estimate, *controls),

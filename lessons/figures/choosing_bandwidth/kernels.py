@@ -13,7 +13,7 @@ from lessons.figures import colors
 from lessons.figures.examples import MIXTURE
 from lessons.figures.layers import curve, dots, hline, rug, true_curve
 from lessons.figures.sliders import control, figure, frame, holomap
-from lessons.figures.source import DRAWS, Source
+from lessons.figures.source import Source, draw_control
 from lessons.theory import kernel
 
 TRUTHS = {"normal": marron_wand(1), "the mixture": MIXTURE, "claw": marron_wand(10)}
@@ -92,7 +92,7 @@ def separating_modes() -> hv.Layout:
             ylim=(0, 2.1),
         )
 
-    controls = control("distance", distances, 3), control("draw", DRAWS, 1)
+    controls = control("distance", distances, 3), draw_control()
     panels = figure(
         holomap(draw_estimates, *controls),
         holomap(draw_widths, *controls),
@@ -122,7 +122,7 @@ def pilot_curvature() -> hv.HoloMap:
         )
 
     frames = figure(
-        holomap(draw, control("g", [0.4, 0.6, 0.8, 1.1, 1.6], 0.8), control("draw", DRAWS, 1)),
+        holomap(draw, control("g", [0.4, 0.6, 0.8, 1.1, 1.6], 0.8), draw_control()),
         description="The second derivative of the mixture and of a pilot estimate. A narrow pilot "
         "adds large false waves to it, and a wide pilot makes it too flat.",
     )

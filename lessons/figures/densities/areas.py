@@ -107,7 +107,7 @@ def change_of_units() -> hv.HoloMap:
         holomap(draw, control(translatable("unit"), units, "minutes")),
         description=tr(
             "A histogram of Old Faithful's eruptions, with humps near 2 and 4.4 minutes. In "
-            "seconds or hours it has the same shape and areas, but its heights are 60 times "
-            "smaller or larger."
+            "seconds or hours it has the same shape and areas, but its heights are divided or "
+            "multiplied by 60."
         ),
     )

@@ -10,9 +10,9 @@ from dists import marron_wand
 from lessons.display import draw_again
 from lessons.figures import colors
 from lessons.figures.layers import bars, curve, dots, hline, vline
-from lessons.figures.plane import SQUARE, path, scatter
+from lessons.figures.plane import PLANE, SQUARE, path, scatter
 from lessons.figures.sliders import control, figure, frame, holomap
-from lessons.figures.source import DRAWS
+from lessons.figures.source import DRAWS, draw_control
 from lessons.theory import kernel
 
 BINS_PER_AXIS = 5
@@ -47,16 +47,15 @@ def samples_needed(d: int) -> int:
 
 def small_cube() -> hv.HoloMap:
     """The cube that holds 1% of evenly spread samples, seen along its first two axes."""
-    axes = ("first coordinate", "second coordinate")
     data_sets = np.random.default_rng(8).random((len(DRAWS), 1000, 20))
 
     def draw(d: int, draw: int) -> hv.Overlay:
         samples, edge = data_sets[draw - 1, :, :d], 0.01 ** (1 / d)
         inside = np.all(np.abs(samples - 0.5) <= edge / 2, axis=1)
         return frame(
-            scatter(samples, "1000 samples", colors.SAMPLES, axes, size=3, alpha=0.5),
-            path(0.5 + edge * SQUARE, "small cube", colors.REGION, axes, line_width=3),
-            scatter(samples[inside], "inside on all d axes", colors.EXACT, axes, marker="square"),
+            scatter(samples, "1000 samples", colors.SAMPLES, PLANE, size=3, alpha=0.5),
+            path(0.5 + edge * SQUARE, "small cube", colors.REGION, PLANE, line_width=3),
+            scatter(samples[inside], "inside on all d axes", colors.EXACT, PLANE, marker="square"),
             title=f"edge {edge:.2f}, with {inside.sum()} samples inside",
             xlim=(0, 1),
             ylim=(0, 1),
@@ -64,7 +63,7 @@ def small_cube() -> hv.HoloMap:
         )
 
     frames = figure(
-        holomap(draw, control("d", [2, 3, 5, 10, 20], 2), control("draw", DRAWS, 1)),
+        holomap(draw, control("d", [2, 3, 5, 10, 20], 2), draw_control()),
         description="Two coordinates of 1000 evenly spread samples, with the cube that holds about "
         "ten of them. As d grows, its edge grows from a tenth of each axis to most of it.",
     )
@@ -88,7 +87,7 @@ def lonely_centre() -> hv.HoloMap:
         )
 
     frames = figure(
-        holomap(draw, control("d", [1, 2, 3, 4, 5, 7, 10, 15, 20], 1), control("draw", DRAWS, 1)),
+        holomap(draw, control("d", [1, 2, 3, 4, 5, 7, 10, 15, 20], 1), draw_control()),
         description="A histogram of the distances from 1000 standard normal samples to the "
         "centre. As d grows it moves away from 0, to about the square root of d, and leaves the "
         "neighbourhood of the centre empty.",

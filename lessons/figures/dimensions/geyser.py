@@ -3,11 +3,11 @@
 import holoviews as hv
 import numpy as np
 
-from lessons.data import load
 from lessons.display import draggable
 from lessons.display.internals.objects import palette
 from lessons.estimators import KNN, Histogram, Parzen
 from lessons.figures import colors
+from lessons.figures.geyser import AXES, DURATIONS, GEYSER, SPREAD, WAITS, eruptions
 from lessons.figures.layers import boxes, curve, heat, joined
 from lessons.figures.plane import (
     cell_centres,
@@ -21,10 +21,6 @@ from lessons.figures.plane import (
 )
 from lessons.figures.sliders import control, figure, frame, holomap
 
-GEYSER = load("old_faithful").to_numpy()
-SPREAD = GEYSER.std(axis=0, ddof=1)
-AXES = ("duration (min)", "wait (min)")
-DURATIONS, WAITS = (0.8, 6.0), (35.0, 105.0)
 X, Y = pixels(DURATIONS, 64), pixels(WAITS, 70)
 
 # In minutes, each choice of units turns a circle into the ellipse of this matrix.
@@ -34,10 +30,6 @@ SCALINGS = {
     "standardised": np.diag(SPREAD**2),
     "sphered": np.cov(GEYSER.T),
 }
-
-
-def eruptions(size: int = 3) -> hv.Scatter:
-    return scatter(GEYSER, "eruptions", colors.SAMPLES, AXES, size=size, alpha=0.7)
 
 
 def two_columns() -> hv.HoloMap:

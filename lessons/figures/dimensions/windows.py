@@ -9,9 +9,9 @@ from lessons.display import draw_again
 from lessons.estimators import Parzen
 from lessons.figures import colors
 from lessons.figures.layers import curve, true_curve
-from lessons.figures.plane import SQUARE, ellipse, path, scatter
+from lessons.figures.plane import PLANE, SQUARE, ellipse, path, scatter
 from lessons.figures.sliders import control, figure, frame, holomap
-from lessons.figures.source import DRAWS
+from lessons.figures.source import draw_control
 
 TILTED = "Gaussian, Q of the cloud"
 WINDOWS = {
@@ -20,7 +20,6 @@ WINDOWS = {
     "Gaussian, round": "gaussian",
     TILTED: "gaussian",
 }
-PLANE = ("first coordinate", "second coordinate")
 CUT = ("position along the cut", "density")
 POSITIONS = np.linspace(-2.5, 2.5, 101)
 CUT_POINTS = np.outer(POSITIONS, [1, -1]) / np.sqrt(2)
@@ -90,7 +89,7 @@ def window_shapes() -> hv.Layout:
         control("window", WINDOWS, "Gaussian, round"),
         control("h", [0.25, 0.5, 1.0], 0.5),
         control("correlation", [0.0, 0.95], 0.0),
-        control("draw", DRAWS, 1),
+        draw_control(),
     )
     panels = figure(
         holomap(draw_window, *controls),

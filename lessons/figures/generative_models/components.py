@@ -13,7 +13,7 @@ from lessons.figures.examples import MIXTURE, SIX_POINTS
 from lessons.figures.generative_models import em
 from lessons.figures.layers import curve, dots, hline, joined, rug, true_curve, vline
 from lessons.figures.sliders import control, figure, frame, holomap
-from lessons.figures.source import DRAWS
+from lessons.figures.source import DRAWS, draw_control
 
 THREE_PEAKS = GaussianMixture([-4, 0, 4], [0.8, 0.6, 1], [0.4, 0.25, 0.35])
 ITERATIONS = [0, 1, 2, 3, 5, 10, 15, 20, 30, 40, 60]
@@ -91,15 +91,10 @@ def em_at_work() -> hv.Layout:
 
     def draw_fit(iteration: int, C: int, draw: int) -> hv.Overlay:
         parts = run(C)[0][iteration][draw - 1]
+        lines = joined(x, parts)
         return frame(
             curve(x, parts.sum(axis=0), "mixture", colors.MODEL, line_width=5),
-            curve(
-                *joined(x, parts),
-                "components",
-                colors.GROUPS[0],
-                line_dash="dashed",
-                line_width=1.5,
-            ),
+            curve(*lines, "components", colors.GROUPS[0], line_dash="dashed", line_width=1.5),
             truth,
             rugs[draw - 1],
             title=f"C = {C}, iteration {iteration}",
@@ -122,7 +117,7 @@ def em_at_work() -> hv.Layout:
     controls = (
         control("iteration", ITERATIONS, 0),
         control("components", [2, 3, 5], 3),
-        control("draw", DRAWS, 1),
+        draw_control(),
     )
     panels = figure(
         holomap(draw_fit, *controls),

@@ -10,11 +10,11 @@ from lessons.display import draw_again
 from lessons.figures import colors
 from lessons.figures.generative_models import em
 from lessons.figures.generative_models.bumps import parzen_log_likelihoods
-from lessons.figures.generative_models.truths import CLUSTERS, PLANE, SPIRAL
+from lessons.figures.generative_models.truths import CLUSTERS, SPIRAL
 from lessons.figures.layers import curve, dots, hline
-from lessons.figures.plane import scatter
+from lessons.figures.plane import PLANE, scatter
 from lessons.figures.sliders import control, figure, frame, holomap
-from lessons.figures.source import DRAWS
+from lessons.figures.source import DRAWS, draw_control
 
 TRUTHS = {
     "clusters, d = 2": CLUSTERS,
@@ -107,7 +107,7 @@ def held_out() -> hv.Layout:
     controls = (
         control("truth", TRUTHS, "clusters, d = 2"),
         control("N", [50, 150, 300], 150),
-        control("draw", DRAWS, 1),
+        draw_control(),
     )
     panels = figure(
         *(holomap(draw, *controls) for draw in (draw_samples, draw_mixtures, draw_parzen)),

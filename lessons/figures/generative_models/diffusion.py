@@ -10,12 +10,13 @@ from lessons.display import draggable, draw_again
 from lessons.estimators import Parzen
 from lessons.figures import colors
 from lessons.figures.examples import SIX_POINTS
-from lessons.figures.generative_models.bumps import bump_weights, diffuse
-from lessons.figures.generative_models.truths import PLANE, SPIRAL, SPIRAL_LINE
-from lessons.figures.layers import bars, curve, dots, joined, rug, vline
-from lessons.figures.plane import path, scatter
+from lessons.figures.generative_models.bumps import diffuse
+from lessons.figures.generative_models.truths import SPIRAL, SPIRAL_LINE
+from lessons.figures.layers import bars, curve, joined, rug, vline
+from lessons.figures.plane import PLANE, path, scatter
 from lessons.figures.sliders import control, figure, frame, holomap
-from lessons.figures.source import DRAWS
+from lessons.figures.source import draw_control
+from lessons.figures.weights import six_weights, stems
 
 FIRST_WIDTH, STEPS = 10, 40
 SPIRAL_SAMPLES = SPIRAL.rvs(40, seed=3)
@@ -44,7 +45,7 @@ def noisy_copies() -> hv.HoloMap:
         )
 
     frames = figure(
-        holomap(draw, control("h", [0.25, 0.5, 1, 2, 3, 5], 0.25), control("draw", DRAWS, 1)),
+        holomap(draw, control("h", [0.25, 0.5, 1, 2, 3, 5], 0.25), draw_control()),
         description="A histogram of noisy copies of six points follows their Parzen estimate at "
         "every h. With much noise, both look like one normal density.",
     )
@@ -53,7 +54,7 @@ def noisy_copies() -> hv.HoloMap:
 
 def denoising() -> hv.Layout:
     """The slope of the log of the estimate, and the best guess of the sample behind x."""
-    x, logs, shares = np.linspace(-5, 9, 281), ("x", "ln of the estimate"), ("x", "weight")
+    x, logs = np.linspace(-5, 9, 281), ("x", "ln of the estimate")
 
     @cache
     def log_estimate(h: float) -> hv.Curve:
@@ -61,11 +62,8 @@ def denoising() -> hv.Layout:
             x, Parzen(SIX_POINTS, h=h).logpdf(x), "ln of the estimate", colors.PARZEN, logs
         )
 
-    def weights(at: float, h: float) -> np.ndarray:
-        return bump_weights(SIX_POINTS[:, None], h, np.array([[at]]))[0]
-
     def draw_slope(at: float, h: float) -> hv.Overlay:
-        slope = (weights(at, h) @ SIX_POINTS - at) / h**2
+        slope = (six_weights(at, h) @ SIX_POINTS - at) / h**2
         height, reach = Parzen(SIX_POINTS, h=h).logpdf(at), np.array([-1.5, 1.5])
         return frame(
             log_estimate(h),
@@ -77,11 +75,9 @@ def denoising() -> hv.Layout:
         )
 
     def draw_guess(at: float, h: float) -> hv.Overlay:
-        w = weights(at, h)
-        stems = joined(SIX_POINTS[:, None], np.column_stack([0 * w, w]))
+        w = six_weights(at, h)
         return frame(
-            curve(*stems, "", colors.SAMPLES, shares),
-            dots(SIX_POINTS, w, "samples", colors.SAMPLES, shares),
+            *stems(w, "samples"),
             vline(at, "noisy copy x", colors.REGION, line_dash="solid"),
             vline(w @ SIX_POINTS, "best guess", colors.GROUPS[0]),
             title=f"Best guess {w @ SIX_POINTS:.2f}",

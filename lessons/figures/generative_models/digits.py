@@ -13,7 +13,7 @@ from lessons.figures.generative_models import em
 from lessons.figures.generative_models.bumps import parzen_log_likelihoods
 from lessons.figures.layers import curve, dots, heat, hline
 from lessons.figures.sliders import control, figure, frame, holomap
-from lessons.figures.source import DRAWS
+from lessons.figures.source import draw_control
 
 ROWS, COLUMNS = 4, 4
 NARROW = 0.5  # model A's width
@@ -71,7 +71,7 @@ def two_models() -> hv.Layout:
 
     controls = (
         control("show", ["draws", "nearest training digits"], "draws"),
-        control("draw", DRAWS, 1),
+        draw_control(),
     )
     panels = figure(
         holomap(draw_a, *controls),

@@ -6,8 +6,6 @@ import numpy as np
 
 from lessons.estimators import Parzen
 
-PLANE = ("first coordinate", "second coordinate")
-
 
 @dataclass(frozen=True)
 class Truth:

@@ -1,32 +1,13 @@
 """Widths, origins and axis labels that suit the samples of lesson 2's figures."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons.estimators import Histogram
-from lessons.figures.layers import Axes
+from lessons.figures.fits import Data
 from lessons.figures.ruler import round_number
 from lessons.figures.source import Source
-from lessons.language import tr, translatable
-
-# The columns of the course's own tables.
-_AXES = {
-    "snowfall_in": (translatable("annual snowfall (inches)"), translatable("density (per inch)")),
-    "gap_days": (translatable("gap between explosions (days)"), translatable("density (per day)")),
-    "duration_min": (
-        translatable("eruption duration (minutes)"),
-        translatable("density (per minute)"),
-    ),
-}
-
-
-def axes_of(source: Source) -> Axes:
-    """The labels of the two axes, with units where the column is one of the course's."""
-    if labels := _AXES.get(source.axes[0]):
-        return tr(labels[0]), tr(labels[1])
-    return source.axes
+from lessons.language import tr
 
 
 def bin_width(source: Source, *, narrow: bool = False) -> float:
@@ -40,7 +21,7 @@ def bin_width(source: Source, *, narrow: bool = False) -> float:
     return max(1 + narrow, round(h / ruler.step)) * ruler.step if ruler.step else h
 
 
-def given_width(h: Any) -> float:
+def given_width(h: object) -> float:
     """The user's width, for a figure that has no slider for it."""
     if not isinstance(h, int | float | np.number) or not 0 < h < np.inf:
         raise ValueError(tr("In this figure, h must be one number above 0."))
@@ -60,7 +41,7 @@ def first_edge(source: Source, h: float) -> float:
     return float(as_origins(source, h * np.floor(source.ruler.low / h), h))
 
 
-def first_bins(samples: Any) -> tuple[float, float]:
+def first_bins(samples: Data) -> tuple[float, float]:
     """A round width h and origin x0 for the samples.
 
     >>> first_bins([-2.1, -1.3, -0.4, 1.9, 5.1, 6.2])

@@ -1,7 +1,5 @@
 """The pictures of lesson 2's derivations: bins, and the blocks that samples add to them."""
 
-from typing import Any
-
 import holoviews as hv
 import numpy as np
 
@@ -9,7 +7,8 @@ from lessons.display import draggable
 from lessons.estimators import Histogram
 from lessons.figures import colors
 from lessons.figures.examples import SIX_POINTS
-from lessons.figures.histogram.bins import as_origins, axes_of, bin_width, first_edge, given_width
+from lessons.figures.fits import Data, Setting, axes_of
+from lessons.figures.histogram.bins import as_origins, bin_width, first_edge, given_width
 from lessons.figures.layers import boxes, curve, dots, rug, vline
 from lessons.figures.ruler import setting
 from lessons.figures.shapes import block_corners, thinned
@@ -18,7 +17,7 @@ from lessons.figures.source import Source
 from lessons.language import tr, translatable
 
 
-def numbered_bins(samples: Any = None, *, h: float | None = None) -> hv.Overlay:
+def numbered_bins(samples: Data = None, *, h: float | None = None) -> hv.Overlay:
     """The axis cut into bins, each with its number j, and the samples that fall in them."""
     source = Source(SIX_POINTS if samples is None else samples)
     h = bin_width(source, narrow=True) if h is None else given_width(h)
@@ -44,7 +43,7 @@ def numbered_bins(samples: Any = None, *, h: float | None = None) -> hv.Overlay:
 
 
 def stacked_blocks(
-    samples: Any = None, *, points: Any = None, x0: Any = None, h: float | None = None
+    samples: Data = None, *, points: Setting = None, x0: Setting = None, h: float | None = None
 ) -> hv.HoloMap:
     """The samples dropped one at a time into their bins."""
     source = Source(SIX_POINTS if samples is None else samples)

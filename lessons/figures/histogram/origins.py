@@ -1,7 +1,5 @@
 """The figures of lesson 2 that move the origin, and average over it."""
 
-from typing import Any
-
 import holoviews as hv
 import numpy as np
 
@@ -10,7 +8,8 @@ from lessons.data import load
 from lessons.display import draggable, draw_again
 from lessons.estimators import Parzen, count_modes
 from lessons.figures import colors
-from lessons.figures.histogram.bins import as_origins, axes_of, bars_within, bin_width, given_width
+from lessons.figures.fits import Data, Setting, axes_of, truth_curve
+from lessons.figures.histogram.bins import as_origins, bars_within, bin_width, given_width
 from lessons.figures.layers import bars, curve, rug, vline
 from lessons.figures.ruler import setting, shown
 from lessons.figures.shapes import thinned
@@ -62,7 +61,7 @@ def _peaks_title(h: float, heights: np.ndarray) -> str:
     return title.format(h=h, peaks=peaks)
 
 
-def two_students(samples: Any = None, *, h: float | None = None) -> hv.Layout:
+def two_students(samples: Data = None, *, h: float | None = None) -> hv.Layout:
     """Two histograms of the same samples, with the same width and different origins."""
     source = Source(SNOWFALL if samples is None else samples)
     h = _telling_width(source, h)
@@ -82,7 +81,7 @@ def two_students(samples: Any = None, *, h: float | None = None) -> hv.Layout:
     )
 
 
-def width_and_origin(truth: Any = None, *, h: Any = None, x0: Any = None) -> hv.HoloMap:
+def width_and_origin(truth: Data = None, *, h: Setting = None, x0: Setting = None) -> hv.HoloMap:
     """One data set after another, under every width and origin."""
     own = Source(GaussianMixture(0, 0.1), samples=NORMAL_SAMPLES)
     source = own if truth is None else Source(truth)
@@ -92,7 +91,7 @@ def width_and_origin(truth: Any = None, *, h: Any = None, x0: Any = None) -> hv.
     places = as_origins(source, source.mode + usual * np.arange(-6, 7) / 4, usual)
     origins = setting("x0", x0, places, places[4])  # a bin of the usual width is on the peak
     view, x, draws = ruler.view(), ruler.grid(), source.draws()
-    line = curve(x, source.truth.pdf(x), source.truth_label, colors.TRUTH, line_width=1.8)
+    line = truth_curve(source, x)
     rugs = {number: rug(thinned(samples)) for number, samples in draws.items()}
     marks = {x0: vline(x0, tr("origin x0"), colors.REGION) for x0 in origins.values}
     histograms = {
@@ -128,7 +127,9 @@ def width_and_origin(truth: Any = None, *, h: Any = None, x0: Any = None) -> hv.
     return draggable(draw_again(whole, "draw", traces=[tr("histogram")]), "x0")
 
 
-def buffalo_origins(samples: Any = None, *, x0: Any = None, h: float | None = None) -> hv.HoloMap:
+def buffalo_origins(
+    samples: Data = None, *, x0: Setting = None, h: float | None = None
+) -> hv.HoloMap:
     """The number of a histogram's peaks, as the origin slides through one bin."""
     source = Source(SNOWFALL if samples is None else samples)
     h = _telling_width(source, h)
@@ -158,7 +159,7 @@ def buffalo_origins(samples: Any = None, *, x0: Any = None, h: float | None = No
 
 
 def shifted_average(
-    samples: Any = None, *, shifts: Any = None, h: float | None = None
+    samples: Data = None, *, shifts: Setting = None, h: float | None = None
 ) -> hv.HoloMap:
     """The average of the histograms over more and more origins."""
     source = Source(SNOWFALL if samples is None else samples)

@@ -1,7 +1,5 @@
 """The figures of lesson 2 on reading a histogram, and on misreading one."""
 
-from typing import Any
-
 import holoviews as hv
 import numpy as np
 
@@ -9,7 +7,8 @@ from lessons.data import load
 from lessons.display import draggable
 from lessons.estimators import Histogram
 from lessons.figures import colors
-from lessons.figures.histogram.bins import axes_of, bin_width, first_edge, given_width
+from lessons.figures.fits import Data, Setting, axes_of
+from lessons.figures.histogram.bins import bin_width, first_edge, given_width
 from lessons.figures.layers import bars, boxes, vline
 from lessons.figures.ruler import round_number, setting
 from lessons.figures.sliders import figure, frame, holomap
@@ -19,7 +18,7 @@ from lessons.language import tr, translatable
 COAL_GAPS = load("coal_gaps")["gap_days"]
 
 
-def three_shapes(samples: Any = None, *, data: Any = None) -> hv.HoloMap:
+def three_shapes(samples: Data = None, *, data: Setting = None) -> hv.HoloMap:
     """Three real data sets and their summaries. Your own samples join them as a fourth."""
     opening = translatable("Buffalo snowfall")
     data_sets = {
@@ -61,7 +60,9 @@ def three_shapes(samples: Any = None, *, data: Any = None) -> hv.HoloMap:
     )
 
 
-def unequal_bins(samples: Any = None, *, start: Any = None, h: float | None = None) -> hv.Layout:
+def unequal_bins(
+    samples: Data = None, *, start: Setting = None, h: float | None = None
+) -> hv.Layout:
     """Counts beside densities, as the bins from `start` on are merged into one."""
     source = Source(COAL_GAPS if samples is None else samples)
     h = bin_width(source) if h is None else given_width(h)

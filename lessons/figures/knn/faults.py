@@ -1,7 +1,5 @@
 """Two faults of the k-NN estimate: poles at ties, and tails of infinite area."""
 
-from typing import Any
-
 import holoviews as hv
 import numpy as np
 
@@ -11,6 +9,8 @@ from lessons.estimators import KNN
 from lessons.figures import colors
 from lessons.figures.examples import MIXTURE
 from lessons.figures.fits import (
+    Data,
+    Setting,
     knn_curve,
     knn_heights,
     most_ties,
@@ -24,7 +24,7 @@ from lessons.figures.source import Source
 from lessons.language import tr, tr_plural, translatable
 
 
-def tied_waits(samples: Any = None, *, k: Any = None) -> hv.HoloMap:
+def tied_waits(samples: Data = None, *, k: Setting = None) -> hv.HoloMap:
     """The poles that rounding puts into the estimate. Samples with few ties are rounded first."""
     source = Source(load("old_faithful")["waiting_min"] if samples is None else samples)
     recorded, label = source.samples, tr("recorded values")
@@ -64,7 +64,7 @@ def stretched_grid(reach: float, scale: float, points: int) -> np.ndarray:
     return scale * np.sinh(np.linspace(0, np.arcsinh(reach / scale), points))
 
 
-def heavy_tails(samples: Any = None, *, k: Any = None, range: Any = None) -> hv.Layout:
+def heavy_tails(samples: Data = None, *, k: Setting = None, range: Setting = None) -> hv.Layout:
     """The tails on a logarithmic scale, beside the area that they add."""
     source = Source(MIXTURE if samples is None else samples, N=1000)
     ruler = source.ruler

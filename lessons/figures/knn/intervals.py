@@ -1,7 +1,5 @@
 """The interval that holds k samples: how it grows, how it changes with x, and how it varies."""
 
-from typing import Any
-
 import holoviews as hv
 import numpy as np
 
@@ -10,6 +8,8 @@ from lessons.estimators import KNN
 from lessons.figures import colors
 from lessons.figures.examples import MIXTURE, SIX_POINTS
 from lessons.figures.fits import (
+    Data,
+    Setting,
     axes_of,
     few_samples,
     knn_curve,
@@ -25,7 +25,7 @@ from lessons.figures.source import Source, draw_control
 from lessons.language import tr
 
 
-def growing_interval(samples: Any = None, *, x: Any = None, k: Any = None) -> hv.HoloMap:
+def growing_interval(samples: Data = None, *, x: Setting = None, k: Setting = None) -> hv.HoloMap:
     """The interval around x that holds k samples. Its height traces the estimate as x moves."""
     source = Source(SIX_POINTS if samples is None else samples, N=6)
     ruler, axes, N = source.ruler, axes_of(source), len(source.samples)
@@ -63,7 +63,7 @@ def growing_interval(samples: Any = None, *, x: Any = None, k: Any = None) -> hv
     return draggable(figure(holomap(draw, xs, ks), description=description), "x")
 
 
-def zigzag(samples: Any = None, *, k: Any = None) -> hv.Layout:
+def zigzag(samples: Data = None, *, k: Setting = None) -> hv.Layout:
     """The distance to each sample, the k-th smallest of these, and the estimate that it gives."""
     source = Source(SIX_POINTS if samples is None else samples, N=6)
     few, ticks = few_samples(source, 8)
@@ -97,7 +97,7 @@ def zigzag(samples: Any = None, *, k: Any = None) -> hv.Layout:
     )
 
 
-def random_interval(truth: Any = None, *, k: Any = None, N: int = 30) -> hv.HoloMap:
+def random_interval(truth: Data = None, *, k: Setting = None, N: int = 30) -> hv.HoloMap:
     """The interval at the truth's mode, its probability U, and its estimate, in each data set."""
     source = Source(MIXTURE if truth is None else truth)
     x, axes, draws = source.mode, axes_of(source), source.draws(N)

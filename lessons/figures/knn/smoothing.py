@@ -1,7 +1,5 @@
 """How k sets the smoothing: against N, and against the histogram's fixed width."""
 
-from typing import Any
-
 import holoviews as hv
 import numpy as np
 
@@ -11,6 +9,8 @@ from lessons.estimators import KNN, Histogram
 from lessons.figures import colors
 from lessons.figures.examples import MIXTURE
 from lessons.figures.fits import (
+    Data,
+    Setting,
     axes_of,
     detailed_grid,
     edge_near,
@@ -33,7 +33,7 @@ SPIKE_AND_PLATEAU = GaussianMixture(
 FAINT = {"fill_alpha": 0.12, "line_alpha": 0}
 
 
-def detector_or(data: Any) -> Source:
+def detector_or(data: Data) -> Source:
     """The user's data, or else the detector's 500 energies."""
     source = Source(SPIKE_AND_PLATEAU if data is None else data, N=500)
     if source.known and source.truth is SPIKE_AND_PLATEAU:
@@ -55,7 +55,7 @@ def centred_bins(samples: np.ndarray, h: float, source: Source) -> Histogram:
     return Histogram(samples, bins=x0 + h * steps)
 
 
-def one_width(samples: Any = None, *, h: Any = None) -> hv.HoloMap:
+def one_width(samples: Data = None, *, h: Setting = None) -> hv.HoloMap:
     """A histogram of samples that are crowded in one place and sparse in another."""
     source = detector_or(samples)
     widths = bin_widths(source.ruler)
@@ -82,7 +82,7 @@ def one_width(samples: Any = None, *, h: Any = None) -> hv.HoloMap:
     return figure(holomap(draw, hs), description=description)
 
 
-def growing_sample(truth: Any = None, *, N: Any = None, c: Any = None) -> hv.Layout:
+def growing_sample(truth: Data = None, *, N: Setting = None, c: Setting = None) -> hv.Layout:
     """k = c sqrt(N) beside a k that stays at 10, as the data set grows."""
     source = Source(MIXTURE if truth is None else truth)
     x = source.ruler.grid(250)
@@ -124,7 +124,7 @@ def flattest_stretch(source: Source) -> np.ndarray:
     return np.linspace(flattest[0], flattest[-1], 300)
 
 
-def spike_and_plateau(truth: Any = None, *, h: Any = None, k: Any = None) -> hv.Layout:
+def spike_and_plateau(truth: Data = None, *, h: Setting = None, k: Setting = None) -> hv.Layout:
     """Fixed V beside fixed k, scored at the truth's peak and along its flattest stretch."""
     source = detector_or(truth)
     x, flat, sets = detailed_grid(source, 300), flattest_stretch(source), source.draws()

@@ -5,24 +5,22 @@ import numpy as np
 from scipy.ndimage import map_coordinates
 from scipy.spatial.distance import cdist
 
-from lessons.data import load
 from lessons.estimators import Parzen
 from lessons.figures import colors
 from lessons.figures.layers import curve, heat, joined
 from lessons.figures.modes_and_outliers.methods import (
     clusters,
     left_out_logs,
-    local_means,
     neighbours,
     outlier_factors,
 )
+from lessons.figures.penguins import AXES, BILLS
 from lessons.figures.plane import grid, pixels, scatter
 from lessons.figures.sliders import control, figure, frame, holomap
+from lessons.figures.weights import local_means
 
-BILLS = load("penguins").dropna()[["bill_length_mm", "bill_depth_mm"]].to_numpy()
 SPREAD = BILLS.std(axis=0, ddof=1)
 STANDARD = BILLS / SPREAD
-AXES = ("bill length (mm)", "bill depth (mm)")
 LENGTHS, DEPTHS = (29.0, 62.0), (11.5, 23.0)
 WIDTH = 0.4  # in standard deviations
 MARKERS = ("circle", "triangle", "square", "diamond")

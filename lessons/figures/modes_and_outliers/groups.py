@@ -14,11 +14,10 @@ from lessons.figures.modes_and_outliers.methods import (
     neighbours,
     outlier_factors,
 )
-from lessons.figures.plane import ellipse, path, scatter
+from lessons.figures.plane import PLANE, ellipse, path, scatter
 from lessons.figures.sliders import control, figure, frame, holomap
 from lessons.figures.source import draw_control
 
-AXES = ("first coordinate", "second coordinate")
 STRAY = (-4.0, 1.3)
 METHODS = ("none", "leave-one-out density", "k-th distance", "LOF")
 FLAGS = 10
@@ -37,8 +36,8 @@ def unknown_groups() -> hv.HoloMap:
         samples = equal_groups(draw)
         modes, _ = clusters(samples, 0.5)
         return frame(
-            scatter(samples, "samples", colors.SAMPLES, AXES, size=4, alpha=0.7),
-            scatter(modes, "modes", colors.PARZEN, AXES, size=11, marker="diamond"),
+            scatter(samples, "samples", colors.SAMPLES, PLANE, size=4, alpha=0.7),
+            scatter(modes, "modes", colors.REGION, PLANE, size=11, line_color="black"),
             title=f"clusters: {len(modes)}",
             xlim=(-6.5, 6.5),
             ylim=(-4, 4),
@@ -76,7 +75,7 @@ def flagged(samples: np.ndarray, method: str, k: int) -> np.ndarray:
 
 def flagged_points(method: str = "none") -> hv.HoloMap:
     """The ten samples that each method flags, in two groups of unequal spread."""
-    stray = scatter(np.array(STRAY), "the stray", colors.TRUTH, AXES, marker="x", line_width=2)
+    stray = scatter(np.array(STRAY), "the stray", colors.TRUTH, PLANE, marker="x", line_width=2)
     ring = {"size": 15, "fill_alpha": 0, "line_width": 2.5}
 
     def draw(method: str, k: int, draw: int) -> hv.Overlay:
@@ -84,9 +83,9 @@ def flagged_points(method: str = "none") -> hv.HoloMap:
         found = flagged(samples, method, k)
         tight, wide, caught = np.bincount(found // 100, minlength=3)
         return frame(
-            scatter(samples[:-1], "samples", colors.SAMPLES, AXES, size=4, alpha=0.7),
+            scatter(samples[:-1], "samples", colors.SAMPLES, PLANE, size=4, alpha=0.7),
             stray,
-            scatter(samples[found], "flagged", colors.REGION, AXES, **ring),
+            scatter(samples[found], "flagged", colors.REGION, PLANE, **ring),
             title=f"flagged: tight group {tight}, wide group {wide}, stray {caught}",
             xlim=(-8, 10),
             ylim=(-6, 6),
@@ -107,7 +106,7 @@ def neighbour_discs() -> hv.HoloMap:
     """The disc that holds one sample's three neighbours, and the discs of those neighbours."""
     rng, k, circle = np.random.default_rng(4), 3, ellipse(np.eye(2), 1)
     others = np.vstack([rng.normal([-4, 0], 0.2, (15, 2)), rng.normal([3, 0], 1.5, (15, 2))])
-    samples = scatter(others, "samples", colors.SAMPLES, AXES, size=5)
+    samples = scatter(others, "samples", colors.SAMPLES, PLANE, size=5)
 
     def draw(across: float, up: float) -> hv.Overlay:
         points = np.vstack([others, (across, up)])
@@ -117,9 +116,9 @@ def neighbour_discs() -> hv.HoloMap:
         outlines = joined(theirs[..., 0], theirs[..., 1])
         return frame(
             samples,
-            curve(*outlines, "its neighbours' discs", colors.KNN, AXES, line_width=1.2),
-            path(points[-1] + radii[-1] * circle, "its disc", colors.REGION, AXES),
-            scatter(points[-1], "moving sample", colors.REGION, AXES, size=9, line_color="black"),
+            curve(*outlines, "its neighbours' discs", colors.KNN, PLANE, line_width=1.2),
+            path(points[-1] + radii[-1] * circle, "its disc", colors.REGION, PLANE),
+            scatter(points[-1], "moving sample", colors.REGION, PLANE, size=9, line_color="black"),
             title=f"its radius {radii[-1]:.1f}, its neighbours' mean radius "
             f"{radii[near].mean():.1f}",
             xlim=(-8, 9),

@@ -9,20 +9,21 @@ from lessons.estimators import Parzen
 from lessons.figures import colors
 from lessons.figures.examples import SIX_POINTS
 from lessons.figures.layers import area, curve, dots, hline, joined, rug
-from lessons.figures.modes_and_outliers.methods import left_out_logs, weights
+from lessons.figures.modes_and_outliers.methods import left_out_logs
 from lessons.figures.sliders import control, figure, frame, holomap
+from lessons.figures.weights import WEIGHT, six_weights, stems
 
 LOW_LEVEL = 0.02
 
 
 def local_mean() -> hv.Layout:
     """The weights of six samples at x, and the step from x to their weighted mean."""
-    h, line, shares = 1.0, np.linspace(-7, 10, 341), ("x", "weight")
+    h, line = 1.0, np.linspace(-7, 10, 341)
     estimate = Parzen(SIX_POINTS, h=h)
     whole, ticks = curve(line, estimate.pdf(line), "estimate", colors.PARZEN), rug(SIX_POINTS)
 
     def draw_step(x: float) -> hv.Overlay:
-        mean = (weights(SIX_POINTS[:, None], h, np.array([[x]])) @ SIX_POINTS).item()
+        mean = six_weights(x, h) @ SIX_POINTS
         height = estimate.pdf(x)
         return frame(
             whole,
@@ -36,12 +37,10 @@ def local_mean() -> hv.Layout:
         )
 
     def draw_weights(x: float) -> hv.Overlay:
-        (w,) = weights(SIX_POINTS[:, None], h, np.array([[x]]))
-        stems = joined(SIX_POINTS[:, None], np.column_stack([0 * w, w]))
+        w = six_weights(x, h)
         return frame(
-            curve(*stems, "", colors.SAMPLES, shares),
-            dots(SIX_POINTS, w, "weights", colors.SAMPLES, shares),
-            dots(x, 0, "x", colors.REGION, shares, size=9, line_color="black"),
+            *stems(w, "weights"),
+            dots(x, 0, "x", colors.REGION, WEIGHT, size=9, line_color="black"),
             title=f"local mean {w @ SIX_POINTS:.2f}",
             xlim=(-7, 10),
             ylim=(-0.03, 1.05),
@@ -95,7 +94,7 @@ def own_bump() -> hv.HoloMap:
     """The estimate at one moving sample, with and without that sample."""
     others, h, x = np.random.default_rng(11).normal(size=19), 0.5, np.linspace(-4, 10, 281)
     without = Parzen(others, h=h)
-    rest = curve(x, without.pdf(x), "without it", colors.EXACT, line_dash="dashed")
+    rest = curve(x, without.pdf(x), "without it", colors.GROUPS[0], line_dash="dashed")
     level = hline(LOW_LEVEL, "level", colors.SAMPLES, line_dash="dotted")
 
     def draw(place: float) -> hv.Overlay:

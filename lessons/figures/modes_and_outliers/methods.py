@@ -4,24 +4,10 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
 
+from lessons.figures.weights import local_means
+
 MOST_STEPS = 2000
 SHORTEST_STEP = 5e-4  # in units of h
-
-
-def weights(samples: np.ndarray, h: float, points: np.ndarray) -> np.ndarray:
-    """Each Gaussian bump's share of the estimate at each point."""
-    # The square of the point itself is in every exponent of its row, so it cancels.
-    exponents = points @ (samples.T / h**2)
-    exponents -= np.sum(samples**2, axis=1) / (2 * h**2)
-    exponents -= exponents.max(axis=1, keepdims=True)
-    bumps = np.exp(exponents, out=exponents)
-    bumps /= bumps.sum(axis=1, keepdims=True)
-    return bumps
-
-
-def local_means(samples: np.ndarray, h: float, points: np.ndarray) -> np.ndarray:
-    """Where one step of mean shift takes each point."""
-    return weights(samples, h, points) @ samples
 
 
 def climb(samples: np.ndarray, h: float, points: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from lessons.display import draggable, draw_again
 from lessons.estimators import Histogram, Parzen, get_kernel, select_bandwidth
 from lessons.figures import colors
 from lessons.figures.examples import MIXTURE, SIX_POINTS
-from lessons.figures.fits import axes_of, edge_near, few_samples
+from lessons.figures.fits import Data, Setting, axes_of, edge_near, few_samples
 from lessons.figures.layers import area, band, boxes, curve, dots, joined, rug
 from lessons.figures.parzen.outlines import modes_text, with_corners
 from lessons.figures.ruler import round_number, setting, shown
@@ -27,7 +27,9 @@ KERNELS = [
 KERNEL = translatable("kernel")
 
 
-def moving_sample(samples: Any = None, *, sample: Any = None, h: float | None = None) -> hv.HoloMap:
+def moving_sample(
+    samples: Data = None, *, sample: Setting = None, h: float | None = None
+) -> hv.HoloMap:
     """One box on each sample, stacked. The largest sample can be moved, and its box goes along."""
     source = Source(SIX_POINTS if samples is None else samples, N=6)
     ruler, axes = source.ruler, axes_of(source)
@@ -65,7 +67,9 @@ def moving_sample(samples: Any = None, *, sample: Any = None, h: float | None = 
     return draggable(figure(holomap(draw, places), description=description), "sample")
 
 
-def blocks_and_bumps(samples: Any = None, *, h: Any = None, kernel: Any = None) -> hv.Layout:
+def blocks_and_bumps(
+    samples: Data = None, *, h: Setting = None, kernel: Setting = None
+) -> hv.Layout:
     """The samples' histogram, beside their bumps and the bumps' sum."""
     source = Source(SIX_POINTS if samples is None else samples, N=6)
     ruler, axes = source.ruler, axes_of(source)
@@ -106,7 +110,11 @@ def blocks_and_bumps(samples: Any = None, *, h: Any = None, kernel: Any = None) 
 
 
 def kernels_compared(
-    samples: Any = None, *, kernel: Any = None, matching: Any = None, h: float | None = None
+    samples: Data = None,
+    *,
+    kernel: Setting = None,
+    matching: Setting = None,
+    h: float | None = None,
 ) -> hv.Layout:
     """Each kernel against the Gaussian of width h, at the same h or at the same variance."""
     source = Source(MIXTURE if samples is None else samples, N=1000)

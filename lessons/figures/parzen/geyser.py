@@ -1,7 +1,5 @@
 """Is the mean a common value? The question in a histogram, and the Parzen estimate's answer."""
 
-from typing import Any
-
 import holoviews as hv
 import numpy as np
 
@@ -10,7 +8,7 @@ from lessons.data import load
 from lessons.display import draggable
 from lessons.estimators import Histogram, Parzen, select_bandwidth
 from lessons.figures import colors
-from lessons.figures.fits import axes_of, edge_near, sample_rug
+from lessons.figures.fits import Data, Setting, axes_of, edge_near, sample_rug
 from lessons.figures.layers import area, bars, curve, dots, vline
 from lessons.figures.parzen.outlines import modes_text
 from lessons.figures.ruler import setting, shown
@@ -19,7 +17,9 @@ from lessons.figures.source import Source
 from lessons.language import tr
 
 
-def average_eruption(samples: Any = None, *, x0: Any = None, h: float | None = None) -> hv.HoloMap:
+def average_eruption(
+    samples: Data = None, *, x0: Setting = None, h: float | None = None
+) -> hv.HoloMap:
     """A histogram's height at the samples' mean, as the origin moves through one bin."""
     source = Source(load("old_faithful")["duration_min"] if samples is None else samples)
     ruler, mean = source.ruler, source.samples.mean()
@@ -51,7 +51,7 @@ def average_eruption(samples: Any = None, *, x0: Any = None, h: float | None = N
     return draggable(figure(holomap(draw, origins), description=description), "x0")
 
 
-def old_faithful(samples: Any = None, *, h: Any = None) -> hv.HoloMap:
+def old_faithful(samples: Data = None, *, h: Setting = None) -> hv.HoloMap:
     """The samples under a Gaussian kernel, against the normal density that fits them best."""
     source = Source(load("old_faithful")["duration_min"] if samples is None else samples)
     ruler, axes, values = source.ruler, axes_of(source), source.samples
@@ -60,7 +60,7 @@ def old_faithful(samples: Any = None, *, h: Any = None) -> hv.HoloMap:
     widths = ruler.widths([0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, *np.arange(4, 11) / 10])
     normal = GaussianMixture(values.mean(), values.std()).pdf(x)
     fit = curve(x, normal, tr("fitted normal"), colors.MODEL, axes, line_dash="dashed")
-    ticks, top = sample_rug(source, line_alpha=0.4), 2 * Parzen(values, h=silverman).pdf(x).max()
+    ticks, top = sample_rug(source, line_alpha=0.4), 2.1 * Parzen(values, h=silverman).pdf(x).max()
 
     def draw(h: float) -> hv.Overlay:
         estimate = Parzen(values, h=h)

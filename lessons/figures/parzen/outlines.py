@@ -1,14 +1,13 @@
 """Where to evaluate a Parzen estimate so that its picture and its count of modes are right."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lessons.estimators import Parzen, count_modes, get_kernel
 from lessons.language import tr_plural
 
 
-def with_corners(grid: np.ndarray, centres: Any, h: float, kernel: str) -> np.ndarray:
+def with_corners(grid: np.ndarray, centres: ArrayLike, h: float, kernel: str) -> np.ndarray:
     """The grid, with each bump's tip and both sides of its ends: jumps come out upright."""
     ends = get_kernel(kernel).radius * h * np.outer([-1, 1], [1 - 1e-6, 1 + 1e-6])
     corners = np.add.outer(centres, np.append(ends, [0] * (kernel not in ("box", "tophat"))))

@@ -1,25 +1,25 @@
 """A window centred on x, and the samples that it counts: on a line, and in the plane."""
 
-from typing import Any
-
 import holoviews as hv
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lessons.display import draggable
 from lessons.estimators import Parzen
 from lessons.estimators.inputs import as_sample
 from lessons.figures import colors
 from lessons.figures.examples import SIX_POINTS
-from lessons.figures.fits import axes_of, few_samples, off_the_steps, sample_rug
+from lessons.figures.fits import Data, Setting, axes_of, few_samples, off_the_steps, sample_rug
 from lessons.figures.layers import boxes, curve, dots
 from lessons.figures.parzen.outlines import with_corners
+from lessons.figures.plane import PLANE, SQUARE, path, scatter
 from lessons.figures.ruler import Ruler, setting, shown
 from lessons.figures.sliders import figure, frame, holomap
 from lessons.figures.source import Source
 from lessons.language import tr
 
 
-def sliding_box(samples: Any = None, *, x: Any = None, h: Any = None) -> hv.HoloMap:
+def sliding_box(samples: Data = None, *, x: Setting = None, h: Setting = None) -> hv.HoloMap:
     """A window slides over the samples, and its count traces the estimate."""
     source = Source(SIX_POINTS if samples is None else samples, N=6)
     ruler, axes, N = source.ruler, axes_of(source), len(source.samples)
@@ -58,7 +58,7 @@ def sliding_box(samples: Any = None, *, x: Any = None, h: Any = None) -> hv.Holo
     return draggable(figure(holomap(draw, xs, hs), description=description), "x")
 
 
-def square_and_disc(samples: Any = None, *, h: Any = None) -> hv.Layout:
+def square_and_disc(samples: ArrayLike | None = None, *, h: Setting = None) -> hv.Layout:
     """The box and the top-hat of one h, each counting the same samples in the plane."""
     default = np.random.default_rng(4).normal(0, 2.5, size=(100, 2))
     points = as_sample(default if samples is None else samples).points
@@ -72,27 +72,25 @@ def square_and_disc(samples: Any = None, *, h: Any = None) -> hv.Layout:
     x, y = (float(off_the_steps(r.unit * round(r.centre / r.unit), r)) for r in rulers)
     reach = max(2.5 * widest.spread, 1.1 * hs.values[-1])
     view = {"xlim": (x - reach, x + reach), "ylim": (y - reach, y + reach), "data_aspect": 1}
-    axes, turn = (tr("first coordinate"), tr("second coordinate")), np.linspace(0, 2 * np.pi, 73)
-    offsets = points - (x, y)
-    cloud = dots(points[:, 0], points[:, 1], tr("samples"), colors.SAMPLES, axes, size=4)
+    offsets, turn = points - (x, y), np.linspace(0, 2 * np.pi, 73)
+    cloud = scatter(points, tr("samples"), colors.SAMPLES, PLANE, size=4)
 
     def panel(outline: np.ndarray, inside: np.ndarray, V: float, title: str) -> hv.Overlay:
         k = int(inside.sum())
         return frame(
             cloud,
-            curve(x + outline[0], y + outline[1], tr("window"), colors.REGION),
-            dots(points[inside, 0], points[inside, 1], tr("inside"), colors.PARZEN),
+            path(outline + (x, y), tr("window"), colors.REGION, PLANE),
+            scatter(points[inside], tr("inside"), colors.PARZEN, PLANE),
             title=title.format(k=k, V=shown(V), height=shown(k / (len(points) * V), 2)),
             **view,
         )
 
     def square(h: float) -> hv.Overlay:
-        outline = h / 2 * np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]])
         inside = np.abs(offsets).max(axis=1) <= h / 2
-        return panel(outline, inside, h**2, tr("box: k = {k}, V = {V}, estimate {height}"))
+        return panel(h * SQUARE, inside, h**2, tr("box: k = {k}, V = {V}, estimate {height}"))
 
     def disc(h: float) -> hv.Overlay:
-        outline, inside = h * np.array([np.cos(turn), np.sin(turn)]), np.hypot(*offsets.T) <= h
+        outline, inside = h * np.c_[np.cos(turn), np.sin(turn)], np.hypot(*offsets.T) <= h
         title = tr("top-hat: k = {k}, V = {V}, estimate {height}")
         return panel(outline, inside, np.pi * h**2, title)
 

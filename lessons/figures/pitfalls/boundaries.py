@@ -11,16 +11,9 @@ from lessons.data import load
 from lessons.display import draggable, draw_again
 from lessons.estimators import Histogram, Parzen, select_bandwidth
 from lessons.figures import colors
-from lessons.figures.layers import (
-    area,
-    bars,
-    curve,
-    dots,
-    rug,
-    true_curve,
-)
+from lessons.figures.layers import area, bars, curve, dots, rug, true_curve
 from lessons.figures.sliders import control, figure, frame, holomap
-from lessons.figures.source import DRAWS, Source
+from lessons.figures.source import Source, draw_control
 
 GAP_AXES = ("gap between explosions (days)", "density (per day)")
 
@@ -149,7 +142,7 @@ def clock_times() -> hv.HoloMap:
 
     hours = control("busiest hour", [12, 15, 18, 20, 21, 22, 23, 24], 12)
     frames = figure(
-        holomap(draw, hours, control("draw", DRAWS, 1)),
+        holomap(draw, hours, draw_control()),
         description="Two kernel estimates of 300 times of day. When the peak is at midnight, the "
         "estimate on a line is half as high as the truth there, and the one on a circle is right.",
     )

@@ -9,16 +9,9 @@ from lessons.display import draggable, draw_again
 from lessons.estimators import Parzen, is_mode, sweep
 from lessons.figures import colors
 from lessons.figures.examples import MIXTURE
-from lessons.figures.layers import (
-    band,
-    curve,
-    dots,
-    hline,
-    rug,
-    true_curve,
-)
+from lessons.figures.layers import band, curve, dots, hline, rug, true_curve
 from lessons.figures.sliders import control, figure, frame, holomap
-from lessons.figures.source import DRAWS, Source
+from lessons.figures.source import Source, draw_control
 from lessons.theory import kernel
 
 Z_95 = 1.96
@@ -78,7 +71,7 @@ def bands() -> hv.Layout:
         )
 
     panels = figure(
-        holomap(draw_band, widths, sizes, control("draw", DRAWS, 1)),
+        holomap(draw_band, widths, sizes, draw_control()),
         holomap(draw_coverage, widths, sizes),
         description="One 95% band for the mixture, and how often 500 such bands cover each curve. "
         "They cover the smoothed density about 95% of the time, and the true peak far less often.",
@@ -100,11 +93,11 @@ def chance_modes() -> hv.HoloMap:
             rug(data_sets[draw]),
             dots(x[modes], density[modes], "modes", colors.REGION, size=9, line_color="black"),
             title=f"modes: {modes.sum()}",
-            ylim=(0, 0.55),
+            ylim=(0, 0.6),
         )
 
     frames = figure(
-        holomap(draw, control("draw", DRAWS, 1)),
+        holomap(draw, draw_control()),
         description="A kernel estimate from 82 normal samples, with its modes marked. The truth "
         "has one mode, but some data sets give two or more.",
     )

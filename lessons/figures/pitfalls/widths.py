@@ -10,15 +10,9 @@ from lessons.display import draw_again
 from lessons.estimators import Histogram, Parzen
 from lessons.figures import colors
 from lessons.figures.examples import MIXTURE, MIXTURE_SAMPLES
-from lessons.figures.layers import (
-    bars,
-    curve,
-    hline,
-    joined,
-    true_curve,
-)
+from lessons.figures.layers import bars, curve, hline, joined, true_curve
 from lessons.figures.sliders import control, figure, frame, holomap
-from lessons.figures.source import DRAWS
+from lessons.figures.source import DRAWS, draw_control
 
 
 def rounding() -> hv.Layout:
@@ -105,7 +99,7 @@ def heavy_tails(samples: np.ndarray | None = None) -> hv.Layout:
     controls = (
         control("sensitivity α", [0.0, 0.5, 1.0], 0.0),
         control("h", [0.3, 0.6, 1.5], 0.6),
-        control("draw", DRAWS, 1),
+        draw_control(),
     )
     panels = figure(
         holomap(draw_peak, *controls),
@@ -127,7 +121,7 @@ def unknown_data() -> hv.HoloMap:
         return frame(estimate, title="400 journeys, h = 1.5 min", ylim=(0, 0.085))
 
     frames = figure(
-        holomap(draw, control("draw", DRAWS, 1)),
+        holomap(draw, draw_control()),
         description="A kernel estimate of journey times, with about eight evenly spaced modes. "
         "In every data set they are at the same places, 5 minutes apart.",
     )
