@@ -9,7 +9,11 @@ from lessons.language import ENGLISH, languages
 from lessons.publish import PublishError
 
 LAB_FOLDER = "my-lessons"
-HOMEWORK_FOLDER = "my-homework"
+
+
+def _folder(text: str) -> Path:
+    """Not every shell expands ~."""
+    return Path(text).expanduser().resolve()
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -21,21 +25,16 @@ def make_parser() -> argparse.ArgumentParser:
         "lab",
         help="work through the lessons in JupyterLab",
         usage="%(prog)s [FOLDER] [--language CODE] [JupyterLab's flags]",
-        description=f"Copy the lessons that FOLDER (default: {LAB_FOLDER}) lacks, and open it.",
+        description=f"Copy the lessons into FOLDER (default: {LAB_FOLDER}), and open it in "
+        "JupyterLab. Your files are never overwritten.",
+        epilog="Other flags go to JupyterLab, such as --port 9000 or --no-browser.",
         allow_abbrev=False,
     )
     copy = commands.add_parser(
         "copy",
         help="copy the lessons, for a Jupyter that is already running",
-        description="Copy the lessons that FOLDER lacks, and let Jupyter trust them.",
-    )
-    copy.add_argument(
-        "folder",
-        metavar="FOLDER",
-        nargs="?",
-        type=Path,
-        default=LAB_FOLDER,
-        help=f"default: {LAB_FOLDER}",
+        description="Copy the lessons into FOLDER, and let Jupyter trust them. "
+        "Your files are never overwritten.",
     )
     site = commands.add_parser(
         "site",
@@ -43,36 +42,41 @@ def make_parser() -> argparse.ArgumentParser:
         description="Run the notebooks, and write an index, pages and slides that work offline.",
     )
     site.add_argument(
-        "folder", metavar="FOLDER", nargs="?", type=Path, default="site", help="default: site"
-    )
-    site.add_argument(
-        "--notebooks", metavar="DIR", type=Path, default=NOTEBOOKS, help="build your own copies"
+        "--notebooks",
+        metavar="DIR",
+        type=_folder,
+        default=NOTEBOOKS,
+        help="use the notebooks in DIR, such as my-lessons, in place of the course's",
     )
     site.add_argument("--no-solutions", action="store_true", help="leave out hints and solutions")
-    site.add_argument("--plan", metavar="FILE", type=Path, help="build this plan as one deck")
+    site.add_argument("--plan", metavar="FILE", type=Path, help="add a deck from this plan")
     site.add_argument(
         "--language",
         choices=languages(),
         action="append",
         default=[],
-        help="add an edition of lessons 0 to 4; repeat it for another",
+        help="add lessons 0 to 4 in this language; you can give it more than once",
     )
     homework = commands.add_parser(
         "homework",
         help="lay out the homework sets, for a lecturer",
         description="Write an nbgrader course, and the students' version. Nothing is overwritten.",
     )
-    homework.add_argument(
-        "folder",
-        metavar="FOLDER",
-        nargs="?",
-        type=Path,
-        default=HOMEWORK_FOLDER,
-        help=f"default: {HOMEWORK_FOLDER}",
-    )
+    for command, name in [(copy, LAB_FOLDER), (site, "site"), (homework, "my-homework")]:
+        command.add_argument(
+            "folder",
+            metavar="FOLDER",
+            nargs="?",
+            type=_folder,
+            default=name,
+            help=f"default: {name}",
+        )
     for command in (lab, copy):
         command.add_argument(
-            "--language", choices=languages(), default=ENGLISH, help="of lessons 0 to 4"
+            "--language",
+            choices=languages(),
+            default=ENGLISH,
+            help="the language of lessons 0 to 4",
         )
     return parser
 
@@ -88,23 +92,23 @@ def main(arguments: list[str] | None = None) -> None:
             from lessons.lab import open_lab, split_folder
 
             folder, flags = split_folder(further)
-            open_lab(Path(folder or LAB_FOLDER).expanduser(), flags, options.language)
+            open_lab(_folder(folder or LAB_FOLDER), flags, options.language)
         elif further:
             parser.error(f"unrecognized arguments: {' '.join(further)}")
         elif options.command == "copy":
             from lessons.workspace import prepare_folder
 
-            prepare_folder(options.folder.expanduser().resolve(), options.language)
+            prepare_folder(options.folder, options.language)
         elif options.command == "homework":
             from lessons.homework.course import lay_out
 
-            lay_out(options.folder.expanduser().resolve())
+            lay_out(options.folder)
         else:
             from lessons.publish.site import build_site
 
             index = build_site(
-                options.notebooks.expanduser(),
-                options.folder.expanduser(),
+                options.notebooks,
+                options.folder,
                 solutions=not options.no_solutions,
                 plan=options.plan and options.plan.expanduser(),
                 languages=options.language,

@@ -25,7 +25,6 @@ SETTINGS = {
 
 
 def open_lab(folder: Path, flags: list[str], language: str) -> None:
-    folder = folder.resolve()
     first = prepare_folder(folder, language)
     # A "python3" kernel installed for the user belongs to some other environment.
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
