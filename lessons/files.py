@@ -20,10 +20,6 @@ def notebooks_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*.ipynb") if not path.name.startswith("."))
 
 
-def holds_marking(path: Path) -> bool:
-    return has_marking(path.read_bytes())
-
-
 def has_marking(content: bytes) -> bool:
     """Whether a file has homework's hidden tests or marking schemes, and so is for no student."""
     return re.search(rb"BEGIN (HIDDEN TESTS|MARK SCHEME)", content) is not None
