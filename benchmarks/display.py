@@ -1,23 +1,22 @@
-"""The core figures' cost, and our display beside stock HoloViews at its best.
+"""The core figures' cost, and our display beside stock HoloViews at its best."""
 
-`python -m benchmarks.display FOLDER` times only the core figures, here and in another checkout.
-"""
-
-import json
+import re
 import statistics
-import subprocess
-import sys
 import tempfile
+import time
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import holoviews as hv
+import nbformat
 import numpy as np
 
 import lessons
 from benchmarks.measure import best_time, print_table
 from lessons.display import figure_bundle
 from tests.support.browser import launch_chromium, offline_visit
+from tests.support.notebooks import NOTEBOOKS, code_cells, topic
 
 STOCK_LIMIT = 500
 MEDIAN_FRAMES = 56  # of the course's figures that have controls
@@ -33,15 +32,30 @@ CanvasRenderingContext2D.prototype.stroke = function (...parts) {
 """
 
 
-def core_costs(checkout):
-    script = Path(__file__).with_name("core_figures.py").read_text(encoding="utf-8")
-    command = [sys.executable, "-B", "-c", script]
-    return json.loads(subprocess.check_output(command, cwd=checkout, text=True))
+def core_figures():
+    """The functions that the cells of lessons 1 to 4 end with."""
+    for path in NOTEBOOKS[1:5]:
+        module = import_module(f"lessons.figures.{topic(path)}")
+        code = "\n".join(cell.source for cell in code_cells(nbformat.read(path, as_version=4)))
+        names = dict.fromkeys(re.findall(r"^figures\.(\w+)\(", code, re.MULTILINE))
+        yield from (getattr(module, name) for name in names)
 
 
-def print_core_figures(checkout):
-    """Returns the milliseconds that a frame costs, over all the figures."""
-    costs = core_costs(checkout)
+def core_costs():
+    """For each figure, with no argument: its name, frames, seconds to build and pack, and bytes."""
+    figure_bundle(hv.Curve([0, 1]) * hv.Scatter([0, 1]))  # the first plot loads modules
+    for make in core_figures():
+        start = time.process_time()
+        figure = make()
+        built = time.process_time()
+        bundle = figure_bundle(figure)
+        packed = time.process_time()
+        frames = int(bundle["text/plain"].split()[2])
+        yield make.__name__, frames, built - start, packed - built, len(bundle["text/html"])
+
+
+def print_core_figures():
+    costs = list(core_costs())
     _, frames, building, packing, sizes = zip(*costs, strict=True)
     total = "all", sum(frames), sum(building), sum(packing), sum(sizes)
     rows = [
@@ -49,10 +63,9 @@ def print_core_figures(checkout):
         for name, count, build, pack, size in [*costs, total]
     ]
     header = ["Figure", "Frames", "Build (s)", "Pack (s)", "ms a frame", "kB"]
-    print_table(f"The core figures in {checkout}, in CPU time", header, rows)
+    print_table("The figures of lessons 1 to 4, in CPU time", header, rows)
     each, fixed = statistics.linear_regression(frames, packing)
     print(f"\nPacking takes about {1e3 * fixed:.0f} ms a figure and {1e3 * each:.2f} ms a frame.")
-    return rows[-1][4]
 
 
 def sweep_figure(count):
@@ -88,6 +101,15 @@ def display_rows():
             continue
         stock = measured(lambda f: renderer.components(f, comm=False)[0], at_its_best(figure))
         yield [*row, stock[0], stock[1] / 1e3, stock[0] / seconds, stock[1] / size]
+
+
+def slow_kind_rows(count=300):
+    """Frames that the quick path cannot serve in full."""
+    curves = sweep_figure(count).opts(hv.opts.Curve(xlim=(None, None), ylim=(None, None)))
+    heights = np.random.default_rng(0).random((count, 8))
+    bars = hv.HoloMap({j: hv.Bars((list("abcdefgh"), row)) for j, row in enumerate(heights)})
+    for name, figure in ("`framewise=True`, with no limits", at_its_best(curves)), ("Bars", bars):
+        yield name, 1e3 * measured(figure_bundle, figure)[0] / count
 
 
 def repaint_ms(browser, path, handle):
@@ -128,15 +150,12 @@ def repaint_rows():
 
 
 def main():
-    print_core_figures(".")
+    print_core_figures()
     header = ["Frames", "Ours (s)", "ms a frame", "kB", "Stock (s)", "kB", "Faster", "Smaller"]
     print_table("Displaying a HoloMap", header, display_rows())
+    print_table("Slower kinds of frame", ["Kind", "ms a frame"], slow_kind_rows())
     print_table("A figure of 100 frames", ["Work", "Ours", "Stock", "Faster"], repaint_rows())
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        here, there = print_core_figures("."), print_core_figures(sys.argv[1])
-        print(f"\nA frame costs {here / there:.3f} of what it does in {sys.argv[1]}.")
-    else:
-        main()
+    main()

@@ -30,12 +30,16 @@ class Column:
     magnitude: float = 0.0  # the sum of the finite absolute values
 
 
+Scalar = str | float | None
+Interned = Scalar | Column | list["Interned"]
+
+
 class Columns:
     def __init__(self) -> None:
         self._known: dict[tuple[tuple[int, ...], bytes], Column] = {}
         self._bytes = 0
 
-    def intern(self, values: Any) -> Any:
+    def intern(self, values: Any) -> Interned:
         """`values` with every array of numbers or dates replaced by its Column."""
         if isinstance(values, str) or not hasattr(values, "__len__"):
             return as_json_value(values)
@@ -94,9 +98,9 @@ class Columns:
                 column.low, column.high, column.magnitude = low, high, magnitude
                 column.needs_float64 |= not will_do
 
-    def encode(self) -> tuple[list[list[Any]], bytes]:
+    def encode(self) -> tuple[list[list[object]], bytes]:
         """Each array's (bytes per number, offset, shape), and the bytes of all of them."""
-        places: list[list[Any]] = [[]] * len(self._known)
+        places: list[list[object]] = [[]] * len(self._known)
         chunks, offset = [], 0
         for batch, table in self._batches():
             width = 8 if batch[0].needs_float64 else 4
@@ -115,7 +119,7 @@ def _compressible(table: NDArray[Any]) -> bytes:
     return words.view(np.uint8).transpose(0, 2, 1).tobytes()
 
 
-def as_json_value(value: Any) -> Any:
+def as_json_value(value: object) -> Scalar:
     """One value as JSON can hold it. Bokeh leaves a line, an edge or a text at null undrawn."""
     if isinstance(value, str):
         return plain(value)
@@ -128,11 +132,11 @@ def as_json_value(value: Any) -> Any:
     return value if isinstance(value, int) else str(value)
 
 
-def _is_nested(values: Any) -> bool:
+def _is_nested(values: object) -> bool:
     return isinstance(values, list | tuple) and any(hasattr(v, "__len__") for v in values[:1])
 
 
-def columns_in(value: Any) -> Iterator[Column]:
+def columns_in(value: Interned) -> Iterator[Column]:
     """The Columns in what `Columns.intern` returned."""
     if isinstance(value, Column):
         yield value

@@ -27,7 +27,7 @@ class Control:
             "key": self.dimension.name,
             "name": plain(self.dimension.pprint_label),
             "texts": self.texts,
-            "values": [_plain(value) for value in self.values],
+            "values": [_json_value(value) for value in self.values],
             "slider": self.is_slider,
             "start": self.start,
             "draws": self.draws and {"traces": self.draws.traces},
@@ -73,11 +73,11 @@ def handles_of(panels: list[Panel], controls: dict[str, Control]) -> list[dict[s
     return [{"panel": home, "x": x, "y": y} for home, x, y in places]
 
 
-def _plain(value: Any) -> float | str:
+def _json_value(value: Any) -> float | str:
     return float(value) if _is_number(value) and math.isfinite(value) else str(value)
 
 
-def _is_number(value: Any) -> bool:
+def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
 
 
@@ -98,7 +98,7 @@ def _control(dimension: hv.Dimension, values: list[Any]) -> Control:
     return Control(dimension, values, texts, is_slider, start)
 
 
-def _number_texts(values: list[Any]) -> list[str]:
+def _number_texts(values: list[float]) -> list[str]:
     """The shortest texts, of three digits or more, that tell the values apart."""
     # Steps of arange leave dust such as 2e-16 where 0 was meant.
     dust = 1e-12 * max(np.diff(values).min(), 0) if len(values) > 1 else 0

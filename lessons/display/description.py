@@ -1,12 +1,10 @@
 """A figure in words, for a reader who cannot see it."""
 
-from typing import Any, TypeVar
-
 from lessons.display.controls import Control
+from lessons.display.internals.objects import Figure
 from lessons.display.view import View
 from lessons.language import tr, tr_plural, translatable
 
-Figure = TypeVar("Figure")
 _ATTRIBUTE = "_lessons_description"
 # A layer with no label is called by its class. These are the ones that the lessons leave so.
 _KINDS = {
@@ -23,7 +21,7 @@ def describe(figure: Figure, text: str) -> Figure:
     return figure
 
 
-def description_of(figure: Any, controls: list[Control], panels: list[list[View]]) -> str:
+def description_of(figure: Figure, controls: list[Control], panels: list[list[View]]) -> str:
     """What `describe` attached, if anything, then the axes, layers and controls."""
     sentences = [vars(figure).get(_ATTRIBUTE, ""), *(_panel(v[0]) for v in panels if v[0].elements)]
     return " ".join(filter(None, sentences + [_control(control) for control in controls]))
@@ -44,7 +42,7 @@ def _control(control: Control) -> str:
     return tr("A menu sets {name}: {choices}.").format(name=name, choices=", ".join(texts))
 
 
-def _kind(element: object) -> str:
+def _kind(element: Figure) -> str:
     name = type(element).__name__
     return tr(_KINDS[name]) if name in _KINDS else name
 

@@ -1,7 +1,8 @@
 """A scene as JSON: its Bokeh plot, less what the page supplies, and the page's options."""
 
-from typing import Any
+from typing import Any, cast
 
+from bokeh.model import Model
 from bokeh.models import (
     Axis,
     BasicTicker,
@@ -25,6 +26,7 @@ from lessons.display.legend import swatch
 from lessons.display.options import first
 from lessons.display.scene import LEGEND_LIMIT, Scene
 from lessons.display.tex import plain
+from lessons.display.titles import title_size
 
 
 def scene_json(scene: Scene, size: float) -> dict[str, Any]:
@@ -41,7 +43,6 @@ def scene_json(scene: Scene, size: float) -> dict[str, Any]:
         return next((option(name) * size for name in names if option(name)), None)
 
     fonts = option("fontsize")
-    title_size = fonts.get("title") if isinstance(fonts, dict) else fonts
     tools = [model for model in models if isinstance(model, Tool)]
     asks_for_tools = any(map(option, ("tools", "default_tools", "active_tools", "hooks")))
     return {
@@ -57,7 +58,7 @@ def scene_json(scene: Scene, size: float) -> dict[str, Any]:
         "dataAspect": option("data_aspect") or int(option("aspect") == "equal"),
         "fontScale": option("fontscale") or 1,
         "ownFonts": bool(fonts),
-        "titleSize": f"{title_size}pt" if isinstance(title_size, int | float) else title_size,
+        "titleSize": title_size(fonts),
         "ownTools": asks_for_tools and not all(isinstance(tool, InspectTool) for tool in tools),
     }
 
@@ -75,12 +76,10 @@ def _strip(scene: Scene) -> None:
     plot.update(min_width=None, min_height=None, max_width=None, max_height=None)
 
 
-def _adapt(model: Any) -> None:
+def _adapt(model: Model) -> None:
     if not is_in_main_script(model):
-        raise TypeError(
-            f"This figure needs Bokeh's {type(model).__name__}, which cannot be shown here. A "
-            "Table or a Div can stand alone, or beside a plot with +, but not inside one."
-        )
+        kind = type(model).__name__
+        raise TypeError(f"This figure needs Bokeh's {kind}, which cannot be shown here.")
     if isinstance(model, Plot):
         model.output_backend = "canvas"
         model.toolbar.logo = None
@@ -95,7 +94,8 @@ def _adapt(model: Any) -> None:
         }
     elif isinstance(model, Legend):
         _spell_out(model, "title")
-        model.items = [part for item in model.items for part in _by_source(item)]
+        items = cast(list[LegendItem], model.items)
+        model.items = [part for item in items for part in _by_source(item)]
     elif isinstance(model, TabPanel):
         _spell_out(model, "title")
     elif isinstance(model, ColorBar):
@@ -104,20 +104,20 @@ def _adapt(model: Any) -> None:
             model.formatter = BasicTickFormatter(power_limit_low=-6, power_limit_high=7)
     elif isinstance(model, TextAnnotation):
         _spell_out(model, "text")
-    elif isinstance(model, LegendItem) and isinstance(
-        text := getattr(model.label, "value", None), str
-    ):
-        model.label = {"value": plain(text)}
+    elif isinstance(model, LegendItem):
+        text = getattr(model.label, "value", None)
+        if isinstance(text, str):
+            model.label = {"value": plain(text)}
 
 
-def _by_source(item: Any) -> list[Any]:
+def _by_source(item: LegendItem) -> list[LegendItem]:
     """HoloViews merges the entries of layers coloured by one column; Bokeh reads only the first."""
     if not getattr(item.label, "field", None) or len(item.renderers) < 2:
         return [item]
     return [LegendItem(label=item.label, renderers=[renderer]) for renderer in item.renderers]
 
 
-def _spell_out(model: Any, name: str) -> None:
+def _spell_out(model: Model, name: str) -> None:
     if isinstance(text := getattr(model, name), str):
         setattr(model, name, plain(text))
 

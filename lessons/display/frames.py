@@ -4,11 +4,17 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
-from typing import Any
 
 import holoviews as hv
 
-from lessons.display.internals.objects import OVERLAYS, Figure, columns_of, options_of, stream_names
+from lessons.display.internals.objects import (
+    OVERLAYS,
+    Figure,
+    Key,
+    columns_of,
+    options_of,
+    stream_names,
+)
 
 MAX_FRAMES = 5000
 LAYOUTS = (hv.Layout, hv.NdLayout)
@@ -19,10 +25,10 @@ class Panel:
     """One set of axes, and what it shows for each setting of its own dimensions."""
 
     dimensions: list[hv.Dimension]
-    frames: dict[tuple[Any, ...], Any]
+    frames: dict[Key, Figure]
     caption: str = ""  # its key in an NdLayout
     shares_axes: bool = True
-    headings: dict[tuple[Any, ...], str] = field(default_factory=dict)  # of the whole layout
+    headings: dict[Key, str] = field(default_factory=dict)  # of the whole layout
 
 
 def check_frame_count(count: int) -> None:
@@ -35,7 +41,7 @@ def check_frame_count(count: int) -> None:
         )
 
 
-def collated(figure: Any) -> Any:
+def collated(figure: Figure) -> Figure:
     """The figure with its layout, if it has one, on the outside, and with no DynamicMap there."""
     figure = sampled(figure)
     if isinstance(figure, hv.HoloMap):
@@ -55,7 +61,7 @@ def collated(figure: Any) -> Any:
     return figure
 
 
-def sampled(dynamic: hv.DynamicMap) -> hv.HoloMap:
+def sampled(dynamic: Figure) -> Figure:
     """A DynamicMap as the HoloMap of all its frames. Other figures stay as they are."""
     if not isinstance(dynamic, Figure):
         raise TypeError(
@@ -83,7 +89,7 @@ def sampled(dynamic: hv.DynamicMap) -> hv.HoloMap:
     return hv.HoloMap(frames, kdims=dynamic.kdims, sort=False)
 
 
-def panels_of(figure: Any) -> list[Panel]:
+def panels_of(figure: Figure) -> list[Panel]:
     """The figure's panels, in reading order."""
     figure = collated(figure)
     if isinstance(figure, LAYOUTS):
@@ -106,11 +112,11 @@ def panels_of(figure: Any) -> list[Panel]:
     return [_container_panel(figure, inner_maps) if inner_maps else Panel([], {(): figure})]
 
 
-def _key_text(mapping: Any, key: tuple[Any, ...]) -> str:
+def _key_text(mapping: Figure, key: Key) -> str:
     return ", ".join(d.pprint_value_string(v) for d, v in zip(mapping.kdims, key, strict=True))
 
 
-def _container_panel(container: Any, inner_maps: list[hv.HoloMap]) -> Panel:
+def _container_panel(container: Figure, inner_maps: list[hv.HoloMap]) -> Panel:
     """A grid or an adjoint layout, which is drawn whole for each key."""
     panels = {id(inner): panels_of(inner)[0] for inner in inner_maps}
     first, *others = panels.values()
@@ -120,7 +126,7 @@ def _container_panel(container: Any, inner_maps: list[hv.HoloMap]) -> Panel:
             "Give them the same keys, or set them side by side with +."
         )
 
-    def at(item: Any, key: tuple[Any, ...]) -> Any:
+    def at(item: Figure, key: Key) -> Figure:
         if id(item) in panels:
             return panels[id(item)].frames[key]
         if isinstance(item, hv.Element | hv.Empty | hv.Overlay):
@@ -130,7 +136,7 @@ def _container_panel(container: Any, inner_maps: list[hv.HoloMap]) -> Panel:
     return Panel(first.dimensions, {key: at(container, key) for key in first.frames})
 
 
-def layers_of(frame: Any, name: str = "") -> list[tuple[Any, str]]:
+def layers_of(frame: Figure, name: str = "") -> list[tuple[hv.Element, str]]:
     """The frame's elements from the bottom up, each with its name in the legend."""
     if isinstance(frame, hv.Element):
         return [(frame, frame.label or name)]

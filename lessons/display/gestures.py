@@ -6,14 +6,11 @@ The wish is kept on the control's dimension, so it lasts through `*`, `+` and `.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, TypeVar
 
 import holoviews as hv
 import param
 
-from lessons.display.internals.objects import Figure as HoloViewsObject
-
-Figure = TypeVar("Figure", bound=HoloViewsObject)
+from lessons.display.internals.objects import Figure
 
 
 @dataclass(frozen=True)
@@ -75,8 +72,8 @@ def gestures_of(dimension: hv.Dimension) -> tuple[Draws | Handle, ...]:
     return getattr(dimension, "gestures", ())
 
 
-def _holomaps_with(figure: Any, name: str) -> list[hv.HoloMap]:
-    if not isinstance(figure, HoloViewsObject):
+def _holomaps_with(figure: Figure, name: str) -> list[hv.HoloMap]:
+    if not isinstance(figure, Figure):
         raise TypeError(f"Expected a figure, such as an hv.HoloMap, not {type(figure).__name__}.")
     holomaps = figure.traverse(specs=[hv.HoloMap], full_breadth=False)
     if isinstance(figure, hv.Layout | hv.NdLayout):
@@ -92,12 +89,12 @@ def _place(holomap: hv.HoloMap, name: str) -> int:
     return [dimension.name for dimension in holomap.kdims].index(name)
 
 
-def _values(holomap: hv.HoloMap, name: str) -> list[Any]:
+def _values(holomap: hv.HoloMap, name: str) -> list[object]:
     place = _place(holomap, name)
     return [key[place] for key in holomap.data]
 
 
-def _labels(frame: Any) -> set[str]:
+def _labels(frame: Figure) -> set[str]:
     return set(frame.traverse(lambda part: part.label))
 
 

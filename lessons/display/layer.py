@@ -8,9 +8,9 @@ import holoviews as hv
 import numpy as np
 from bokeh.models import CategoricalColorMapper
 
-from lessons.display.columns import Columns, as_json_value, columns_in
+from lessons.display.arrays import LINES, RECIPES, Arrays
+from lessons.display.columns import Columns, Interned, as_json_value, columns_in
 from lessons.display.internals.plots import Leaf
-from lessons.display.plain import LINES, RECIPES, Arrays
 from lessons.display.ranges import Pool
 
 # One glyph, whose columns say all. Any other type is drawn afresh for each frame.
@@ -35,7 +35,7 @@ LOG_FLOOR = 1e-300
 class LayerState:
     """What one layer shows in one frame."""
 
-    data: dict[str, Any]
+    data: dict[str, Interned]
     properties: dict[str, dict[str, Any]] = field(default_factory=dict)  # by Bokeh model id
 
 
@@ -45,7 +45,7 @@ class Layer:
     def __init__(
         self,
         leaf: Leaf,
-        first: Any,
+        first: hv.Element,
         pool: Pool,
         columns: Columns,
         arrays: Arrays,
@@ -67,23 +67,22 @@ class Layer:
         is_plain &= not (leaf.has_hover or leaf.has_transforms or self._floored)
         self._recipe = RECIPES.get(type(first)) if is_plain else None
 
-    def read(self, element: Any, pool: Pool) -> LayerState | None:
+    def read(self, element: hv.Element, pool: Pool) -> LayerState | None:
         """None if the element differs in more than the browser can swap."""
         key = id(element), pool
         if key not in self._read:
             self._read[key] = self._quickly(element) or self._through_holoviews(element, pool)
         return self._read[key]
 
-    def _quickly(self, element: Any) -> LayerState | None:
-        if (
-            self._recipe
-            and (arrays := self._arrays.of(element))
-            and (made := self._recipe(*arrays))
-        ):
-            return LayerState(dict(zip(self._names, map(self._columns.column, made), strict=False)))
-        return None
+    def _quickly(self, element: hv.Element) -> LayerState | None:
+        if not (self._recipe and (arrays := self._arrays.of(element))):
+            return None
+        made = self._recipe(*arrays)
+        if made is None:
+            return None
+        return LayerState(dict(zip(self._names, map(self._columns.column, made), strict=False)))
 
-    def _through_holoviews(self, element: Any, pool: Pool) -> LayerState | None:
+    def _through_holoviews(self, element: hv.Element, pool: Pool) -> LayerState | None:
         raw, mapping, style = self.leaf.columns(element, pool.ranges)
         if isinstance(element, LINES):
             moved = {name: as_json_value(v) for name, v in mapping.items() if v is not None}

@@ -12,7 +12,7 @@ def swatch(glyph: Any) -> dict[str, Any] | None:
     if "line_color" not in names:
         return None
 
-    def constant(name: str, otherwise: Any) -> Any:
+    def constant(name: str, otherwise: str | float) -> str | float:
         value = getattr(glyph, name) if name in names else otherwise
         if name.endswith("color") and isinstance(value, tuple):
             return f"rgb({', '.join(map(str, value))})"
@@ -25,7 +25,7 @@ def swatch(glyph: Any) -> dict[str, Any] | None:
     return {
         "shape": constant("marker", shape),
         "paint": {
-            "transform": f"rotate({-math.degrees(constant('angle', 0))} 14 7)",
+            "transform": f"rotate({-math.degrees(float(constant('angle', 0)))} 14 7)",
             "fill": constant("fill_color", "grey"),
             "fill-opacity": constant("fill_alpha", 1),
             "stroke": constant("line_color", "grey"),

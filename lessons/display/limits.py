@@ -16,6 +16,7 @@ from lessons.language import tr
 # A frame this many times as tall as the median frame, and as the opening one, is cut off.
 SPIKE = 2.5
 _CAN_SPIKE = {hv.Curve, hv.Area, hv.Histogram}
+_NEVER_CUT = {hv.Image, hv.QuadMesh, hv.Bars}
 _LOG_PADDING = 0.05
 
 
@@ -68,19 +69,15 @@ def _limits(
 ) -> tuple[float, float]:
     axis = runs[0].axis
     low, high = (None if axis.is_log and end is not None and end <= 0 else end for end in asked)
-    if (
-        low is not None
-        and high is not None
-        and low != high
-        and all(run.scene.layers for run in runs)
-    ):
+    have_layers = all(run.scene.layers for run in runs)
+    if have_layers and low is not None and high is not None and low != high:
         return low, high
     ends = np.array(
         [run.scene.ends(v, run.axis) for run in runs for v in run.scene.distinct(run.views)],
         dtype=float,
     )
     own = float(np.fmin.reduce(ends[:, 0])), float(np.fmax.reduce(ends[:, 1]))
-    if not all(run.scene.layers for run in runs):
+    if not have_layers:
         return own
     if axis.is_log and not own[0] > 0:
         own = _positive_part(runs)
@@ -107,11 +104,7 @@ def _positive_part(runs: list[Run]) -> tuple[float, float]:
 
 def _can_spike(run: Run) -> bool:
     kinds = {traits.kind for traits in run.scene.form.elements}
-    return bool(run.axis.index and kinds & _CAN_SPIKE) and not kinds & {
-        hv.Image,
-        hv.QuadMesh,
-        hv.Bars,
-    }
+    return bool(run.axis.index and kinds & _CAN_SPIKE and not kinds & _NEVER_CUT)
 
 
 def _without_spikes(
@@ -123,11 +116,11 @@ def _without_spikes(
     """The limits drawn in, with the same share of padding, and a note on each frame they cut."""
     reach: defaultdict[object, dict[View, tuple[float, float]]] = defaultdict(dict)
     for run in runs:
-        base = [0.0] * any(traits.kind is hv.Histogram for traits in run.scene.form.elements)
+        has_bars = any(traits.kind is hv.Histogram for traits in run.scene.form.elements)
         for view in run.views:
-            ends = base + [
-                end for c in run.columns(view) if c.low <= c.high for end in (c.low, c.high)
-            ]
+            ends = [end for c in run.columns(view) if c.low <= c.high for end in (c.low, c.high)]
+            if has_bars:
+                ends.append(0.0)
             if ends:
                 reach[view.panel][view] = min(ends), max(ends)
     if not reach:

@@ -1,14 +1,16 @@
 """Reads the options of each element and overlay, and tells which of them look alike."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import holoviews as hv
 import numpy as np
+import pandas as pd
 
 from lessons.display.internals.documents import as_number
-from lessons.display.internals.objects import has_options_by_name, options_of
+from lessons.display.internals.objects import Figure, has_options_by_name, options_of
 
 # The browser sets these for each frame, so frames that differ only in them share a plot.
 PER_FRAME = ("title", "xlim", "ylim")
@@ -39,9 +41,9 @@ class Options:
         self._by_value: dict[object, Traits] = {}
         self._looks: dict[object, int] = {}
 
-    def of(self, item: Any) -> tuple[Traits, str | None]:
+    def of(self, item: Figure) -> tuple[Traits, str | None]:
         """The item's traits and its `title` option. The item must outlive this object's use."""
-        style: tuple[Any, ...] = (type(item), item.id)
+        style: tuple[object, ...] = (type(item), item.id)
         if style not in self._name_matters:
             self._name_matters[style] = has_options_by_name(item)
         if self._name_matters[style]:
@@ -58,7 +60,7 @@ class Options:
             self._by_item[key] = self._traits(item, options, fixed), options.get("title")
         return self._by_item[key]
 
-    def _traits(self, item: Any, options: dict[str, Any], fixed: object) -> Traits:
+    def _traits(self, item: Figure, options: dict[str, Any], fixed: object) -> Traits:
         dimensions = item.kdims + item.vdims
         names = tuple(
             (d.name, d.label, d.unit, d.value_format, d.type, d.nodata) for d in dimensions
@@ -87,14 +89,16 @@ def first(name: str, traits: tuple[Traits, ...]) -> Any:
     return next((t.options[name] for t in traits if t.options.get(name) is not None), None)
 
 
-def _setting(name: str, value: Any) -> tuple[str, object]:
+def _setting(name: str, value: object) -> tuple[str, object]:
     return name, value.tobytes() if isinstance(value, np.ndarray) else repr(value)
 
 
-def _ends(pair: Any) -> Ends:
-    low, high = (as_number(end) for end in ((None, None) if pair is None else pair))
-    return _finite(low), _finite(high)
+def _ends(pair: Sequence[object] | None) -> Ends:
+    low, high = (None, None) if pair is None else pair
+    return finite(low), finite(high)
 
 
-def _finite(end: Any) -> float | None:
-    return None if end is None or isinstance(end, str) or not math.isfinite(end) else float(end)
+def finite(end: Any) -> float | None:
+    """The end of an axis as a number, or None if it is open or a category."""
+    end = None if isinstance(end, str) or pd.isna(end) else as_number(end)
+    return float(end) if end is not None and math.isfinite(end) else None

@@ -6,16 +6,16 @@ import sys
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from lessons.display.internals.notebook import show_with
+from lessons.display.internals.objects import Figure
 from lessons.display.pack import pack
 from lessons.display.runtime import FIGURE_TAG, request_html, runtime_html, runtime_script
 from lessons.files import write_whole
 from lessons.language import ENGLISH, language_tag, set_language, tr
 
 
-def figure_bundle(figure: Any, *, standalone: bool = False) -> dict[str, str]:
+def figure_bundle(figure: Figure, *, standalone: bool = False) -> dict[str, str]:
     """The figure as HTML that `runtime_script` draws, and as a numeric summary."""
     packed = pack(figure)
     advice = tr(
@@ -45,7 +45,7 @@ def setup(language: str = ENGLISH, *, standalone: bool | None = None) -> None:
     display(script | {"text/plain": tr("Figures are ready.")}, raw=True)
 
 
-def save(figure: Any, path: str | PathLike[str]) -> None:
+def save(figure: Figure, path: str | PathLike[str]) -> None:
     """Write the figure, sliders included, as one HTML file that works offline.
 
     A file of that name is replaced once the new one is whole. The name must end in `.html`.

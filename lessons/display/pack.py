@@ -7,20 +7,20 @@ from typing import Any
 
 import holoviews as hv
 
+from lessons.display.arrays import Arrays
 from lessons.display.columns import Column, Columns
 from lessons.display.controls import Control, controls_of, handles_of
 from lessons.display.description import description_of
 from lessons.display.document import scene_json
 from lessons.display.frames import Panel, check_frame_count, collated, panels_of, sampled
-from lessons.display.internals.objects import unrecorded
+from lessons.display.internals.objects import Figure, unrecorded
 from lessons.display.internals.shortcuts import shortcuts
 from lessons.display.limits import set_limits
 from lessons.display.page import arranged, changing_titles, layout_json, output_size
-from lessons.display.panel import stage
 from lessons.display.pause import collector_paused
-from lessons.display.plain import Arrays
 from lessons.display.ranges import Pools
 from lessons.display.scene import Stores
+from lessons.display.staging import stage
 from lessons.display.summary import summarise
 from lessons.display.tables import html_of
 from lessons.display.tex import plain
@@ -33,12 +33,11 @@ from lessons.display.words import words
 class Packed:
     payload: bytes
     summary: str
-    description: str
 
 
 @collector_paused()
 @shortcuts()
-def pack(figure: Any) -> Packed:
+def pack(figure: Figure) -> Packed:
     """The payload is zlib's compression of a line of JSON, then the arrays that it indexes."""
     size = output_size()
     source = sampled(figure)
@@ -52,10 +51,9 @@ def pack(figure: Any) -> Packed:
     with unrecorded():  # HoloViews' record of each call costs more than the call
         views, columns = _drawn(panels, controls)
     contents = list(controls.values()), views
-    description = plain(description_of(figure, *contents))
     arrays, numbers = columns.encode()
     header = layout | {
-        "description": description,
+        "description": plain(description_of(figure, *contents)),
         "words": words(),
         "controls": [control.as_json() for control in controls.values()],
         "handles": handles_of(panels, controls),
@@ -66,7 +64,7 @@ def pack(figure: Any) -> Packed:
         header, default=_reference, separators=(",", ":"), allow_nan=False, check_circular=False
     )
     payload = zlib.compress(text.encode() + b"\n" + numbers, level=3)
-    return Packed(payload, summarise(*contents), description)
+    return Packed(payload, summarise(*contents))
 
 
 def _drawn(panels: list[Panel], controls: dict[str, Control]) -> tuple[list[list[View]], Columns]:
@@ -88,7 +86,7 @@ def _drawn(panels: list[Panel], controls: dict[str, Control]) -> tuple[list[list
     return views, stores.columns
 
 
-def _reference(value: Any) -> dict[str, int]:
+def _reference(value: object) -> dict[str, int]:
     if not isinstance(value, Column):
         raise TypeError(f"A figure cannot hold {value!r}: plot numbers, dates or text.")
     return {"array": value.index}
@@ -141,8 +139,6 @@ def _title(view: View, setting: str) -> str:
         return ""
     if view.scene and view.scene.hook_title:
         return plain(view.scene.hook_title)
-    if (
-        isinstance(view.frame, hv.AdjointLayout) and view.title is None
-    ):  # its main plot shows its own title
-        return view.panel.caption or setting
+    if isinstance(view.frame, hv.AdjointLayout) and view.title is None:
+        return view.panel.caption or setting  # its main plot shows its own title
     return title_of(view.frame, view.title, view.panel.caption, setting)

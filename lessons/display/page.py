@@ -7,8 +7,8 @@ import holoviews as hv
 
 from lessons.display.frames import LAYOUTS, Panel
 from lessons.display.internals.notebook import output_settings
-from lessons.display.internals.objects import columns_of, options_of
-from lessons.display.titles import title_of
+from lessons.display.internals.objects import Figure, Key, columns_of, options_of
+from lessons.display.titles import title_of, title_size
 
 _HONOURED = {"title", "show_title", "fontsize", "fontscale", "tabs", "transpose", "shared_axes"}
 # The page always does as these ask: it has one set of buttons, and fits its width.
@@ -36,7 +36,7 @@ def output_size() -> float:
     return float(size) / 100
 
 
-def layout_json(figure: Any) -> dict[str, Any]:
+def layout_json(figure: Figure) -> dict[str, Any]:
     if not isinstance(figure, LAYOUTS):
         return {"title": ""}
     options = options_of(figure)
@@ -44,17 +44,15 @@ def layout_json(figure: Any) -> dict[str, Any]:
         raise ValueError(
             f"These figures cannot honour {refused[0]} on a layout. Set it on each plot."
         )
-    fonts = options.get("fontsize")
-    size = fonts.get("title") if isinstance(fonts, dict) else fonts
     return {
         "title": title_of(figure, options.get("title")) if options.get("show_title", True) else "",
-        "titleSize": f"{size}pt" if isinstance(size, int | float) else size,
+        "titleSize": title_size(options.get("fontsize")),
         "fontScale": options.get("fontscale") or 1,
         "tabs": bool(options.get("tabs")),
     }
 
 
-def changing_titles(figure: Any) -> dict[tuple[Any, ...], str]:
+def changing_titles(figure: Figure) -> dict[Key, str]:
     """For a HoloMap of layouts, each layout's title, unless they all have the same."""
     if not isinstance(figure, hv.HoloMap) or not isinstance(figure.last, LAYOUTS):
         return {}
@@ -62,7 +60,7 @@ def changing_titles(figure: Any) -> dict[tuple[Any, ...], str]:
     return titles if len(set(titles.values())) > 1 else {}
 
 
-def arranged(figure: Any, panels: list[Panel]) -> tuple[list[Panel], int]:
+def arranged(figure: Figure, panels: list[Panel]) -> tuple[list[Panel], int]:
     """The panels row by row, and how many stand in a row."""
     if not isinstance(figure, LAYOUTS):
         return panels, 1

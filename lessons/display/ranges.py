@@ -8,15 +8,14 @@ ranges. The quick path only spares it the elements that hold no least or greates
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
 
 import holoviews as hv
 import numpy as np
 
+from lessons.display.arrays import LINES, Arrays
 from lessons.display.internals.objects import without_pandas
 from lessons.display.internals.plots import Ranges, ranges_of
 from lessons.display.options import Traits
-from lessons.display.plain import LINES, Arrays
 from lessons.display.view import Form, View, stands_apart
 
 
@@ -24,7 +23,7 @@ class Pool:
     def __init__(self, arrays: Arrays, known: dict[object, Ranges]) -> None:
         self._arrays = arrays
         self._known = known  # most pools have a twin, with the same members
-        self.members: defaultdict[Traits, dict[int, Any]] = defaultdict(dict)
+        self.members: defaultdict[Traits, dict[int, hv.Element]] = defaultdict(dict)
 
     @cached_property
     def ranges(self) -> Ranges:
@@ -42,16 +41,14 @@ class Pool:
         ]
         return ranges_of(elements, percentile)
 
-    def _witnesses(self, elements: list[Any], traits: Traits) -> list[Any]:
+    def _witnesses(self, elements: list[hv.Element], traits: Traits) -> list[hv.Element]:
         """Some of the elements, which have the same ranges as all of them."""
         options = traits.options
         if traits.kind in LINES and not options.get("apply_ranges"):
             return elements[:1]
         if options.get("clim_percentile") or any(isinstance(v, hv.dim) for v in options.values()):
             return elements
-        readable = {
-            id(element): columns for element in elements if (columns := self._columns(element))
-        }
+        readable = {id(each): columns for each in elements if (columns := self._columns(each))}
         plain = [element for element in elements if id(element) in readable]
         chosen = {0} if plain else set()
         for arrays in zip(*readable.values(), strict=True) if len(plain) > 1 else ():
@@ -93,9 +90,8 @@ class Pools:
         self._of: dict[View, tuple[tuple[Pool, ...], ...]] = {}
         alike = defaultdict(list)
         for view in views:
-            alike[view.panel, view.form, view.setting if view.form.is_framewise else None].append(
-                view
-            )
+            setting = view.setting if view.form.is_framewise else None
+            alike[view.panel, view.form, setting].append(view)
         for (_, form, _), members in alike.items():
             keys = list(_keys(members[0]))
             # Axes that have other labels or limits of their own are other axes, whatever the
@@ -134,9 +130,6 @@ def _keys(view: View) -> Iterator[object]:
 
 
 def _axes(form: Form) -> object:
-    labels = next(
-        (t.labels[:2] for t in form.elements if not issubclass(t.kind, hv.Annotation)), ()
-    )
-    return labels, tuple(
-        any(t.limits[axis] != (None, None) for t in form.traits) for axis in (0, 1)
-    )
+    labels = (t.labels[:2] for t in form.elements if not issubclass(t.kind, hv.Annotation))
+    limited = (any(t.limits[axis] != (None, None) for t in form.traits) for axis in (0, 1))
+    return next(labels, ()), tuple(limited)

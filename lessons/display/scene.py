@@ -1,16 +1,18 @@
 """One Bokeh plot, drawn by HoloViews from one frame and shared by the frames like it."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any
 
 from bokeh.models import ColumnDataSource, FactorRange, LogScale, Plot, Range1d
+from bokeh.models.annotations.legends import LegendItem
 
-from lessons.display.columns import Columns, as_json_value
+from lessons.display.arrays import Arrays
+from lessons.display.columns import Columns
 from lessons.display.internals.documents import models_in
-from lessons.display.internals.plots import Rendering, dimensions_on
+from lessons.display.internals.objects import Key
+from lessons.display.internals.plots import Extents, Rendering, dimensions_on
 from lessons.display.layer import SWAPPABLE, Layer, LayerState
-from lessons.display.options import Ends
-from lessons.display.plain import Arrays
+from lessons.display.options import Ends, finite
 from lessons.display.ranges import Pools
 from lessons.display.tex import plain
 from lessons.display.titles import as_template
@@ -40,7 +42,7 @@ class Axis:
 
     name: str  # "x" for the horizontal one
     index: int  # of its dimension: 1 for the values of a curve, also if the axes are swapped
-    dimensions: Any
+    dimensions: Hashable
     kind: type
     is_log: bool
     is_inverted: bool
@@ -65,10 +67,10 @@ def _pattern(names: list[str]) -> list[int | None]:
 
 
 class Scene:
-    def __init__(self, first: View, stores: Stores, orders: list[list[Any]]) -> None:
+    def __init__(self, first: View, stores: Stores, orders: list[list[Key]]) -> None:
         """`orders` lists, for each NdOverlay, its keys in all the frames of the panel."""
         self.first, self.form, self._stores = first, first.form, stores
-        self._extents: dict[object, list[Any]] = {}
+        self._extents: dict[object, Extents] = {}
         # The height of stacked bars is not among the ranges of their dimensions.
         self._has_stacks = bool(self.form.option("stacked"))
         swaps = is_swappable(first)
@@ -91,13 +93,17 @@ class Scene:
         self.keeps_legend = not swaps or self._needs_bokehs_legend()
         self._entries = self._labelled_entries() if swaps and self.keeps_legend else {}
 
+    def _dimension_on(self, axis: str) -> int:
+        """0 for the first dimension, which lies along "x" unless the axes are swapped."""
+        return int((axis == "y") != bool(self.rendering.setting("invert_axes")))
+
     def _axis(self, name: str) -> Axis | None:
         along = getattr(self.model, f"{name}_range")
         if not isinstance(along, Range1d):
             return None
-        index = int((name == "y") != bool(self.rendering.setting("invert_axes")))
+        index = self._dimension_on(name)
         is_log = isinstance(getattr(self.model, f"{name}_scale"), LogScale)
-        start, end = as_json_value(along.start), as_json_value(along.end)
+        start, end = finite(along.start), finite(along.end)
         is_inverted = start is not None and end is not None and start > end
         kind = type(next(iter(getattr(self.model, f"{name}axis")), None))
         return Axis(name, index, dimensions_on(along), kind, is_log, is_inverted)
@@ -134,19 +140,16 @@ class Scene:
             getattr(item.label, "field", None) for item in self._legend_items()
         )
 
-    def _legend_items(self) -> list[Any]:
+    def _legend_items(self) -> list[LegendItem]:
         return [item for legend in self.model.legend for item in legend.items]
 
-    def _labelled_entries(self) -> dict[int, Any]:
+    def _labelled_entries(self) -> dict[int, LegendItem]:
         """By layer, the entries of Bokeh's legend that show its label, which frames may change."""
         sources, entries = [layer.leaf.source for layer in self.layers], {}
         for item in self._legend_items():
             position = sources.index(item.renderers[0].data_source)
-            if (
-                self.first.elements[position].label
-                and not self.form.keys
-                and hasattr(item.label, "value")
-            ):
+            has_label = self.first.elements[position].label and not self.form.keys
+            if has_label and hasattr(item.label, "value"):
                 entries[position] = item
         return entries
 
@@ -172,9 +175,7 @@ class Scene:
         if self._categories:
             found = self.rendering.factors(view.elements, [pool.ranges for pool in pools])
             for name, along in self._categories.items():
-                factors = (
-                    self._stores.columns.intern(found[name == "y"]) if found[name == "y"] else []
-                )
+                factors = list(map(self._stores.columns.intern, found[name == "y"]))
                 step = -1 if self.rendering.setting(f"invert_{name}axis") else 1
                 view.properties[along.id] = {"factors": factors[::step]}
         view.scene = self
@@ -185,18 +186,18 @@ class Scene:
         intern = self._stores.unsent.intern
         return [LayerState({n: intern(v) for n, v in source.data.items()}) for source in sources]
 
-    def _extents_of(self, view: View) -> list[Any]:
+    def _extents_of(self, view: View) -> Extents:
         pools = self._stores.pools.of_axes(view)
         key = view if self._has_stacks else pools
         if key not in self._extents:
             self._extents[key] = self.rendering.extents(view.elements, [p.ranges for p in pools])
         return self._extents[key]
 
-    def _drawable(self, extents: list[Any]) -> list[Any]:
+    def _drawable(self, extents: Extents) -> Extents:
         """The page sets the real limits. HoloViews only must not warn of these."""
         extents = list(extents)
         for name in "xy":
-            index = int((name == "y") != bool(self.rendering.setting("invert_axes")))
+            index = self._dimension_on(name)
             low = extents[index]
             if self.rendering.setting(f"log{name}") and not isinstance(low, str) and not low > 0:
                 extents[index::2] = 1.0, 10.0
@@ -213,7 +214,7 @@ class Scene:
         else:
             along = getattr(self.model, f"{axis.name}_range")
             low, high = (along.end, along.start) if axis.is_inverted else (along.start, along.end)
-        return as_json_value(low), as_json_value(high)
+        return finite(low), finite(high)
 
     def axis_label(self, axis: str) -> str:
         axes = getattr(self.model, f"{axis}axis") if self.has_axes else []

@@ -27,12 +27,11 @@ def _layer_lines(views: list[View]) -> list[str]:
     states: defaultdict[str, list[LayerState]] = defaultdict(list)
     by_scene = defaultdict(list)
     for view in views:
-        by_scene[view.scene].append(view.states)
+        if view.scene:
+            by_scene[view.scene].append(view.states)
     for scene, frames in by_scene.items():
-        for position, own in enumerate(zip(*frames, strict=True) if scene else ()):
-            kind = (
-                scene.form.elements[position].kind.__name__ if scene and scene.layers else "glyphs"
-            )
+        for position, own in enumerate(zip(*frames, strict=True)):
+            kind = scene.form.elements[position].kind.__name__ if scene.layers else "glyphs"
             states[f"{kind} {position}"] += own
     lines = [f"{layer}: {_layer_statistics(own)}" for layer, own in states.items()]
     if html := "".join(view.html or "" for view in views):
@@ -46,9 +45,10 @@ def _layer_statistics(states: list[LayerState]) -> str:
     for state, count in Counter(states).items():
         for name, values in state.data.items():
             fields[name] += list(columns_in(values)) * count
-        for values in state.properties.values() if not state.data else ():  # a line or a span
-            for name, value in values.items():
-                numbers[name] += [value] * count * isinstance(value, int | float)
+        for properties in state.properties.values() if not state.data else ():  # a line or a span
+            for name, value in properties.items():
+                if isinstance(value, int | float):
+                    numbers[name] += [value] * count
     found = {
         name: (
             sum(c.magnitude for c in own),

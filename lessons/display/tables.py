@@ -1,18 +1,18 @@
 """Tables and Divs, which the page shows as HTML."""
 
+from collections.abc import Iterable
 from html import escape
-from typing import Any
 
 import holoviews as hv
+
+from lessons.display.internals.objects import OVERLAYS, Figure
 
 MAX_CELLS = 50_000
 
 
-def html_of(frame: Any) -> str | None:
+def html_of(frame: Figure) -> str | None:
     """None for a frame that is a plot."""
-    if isinstance(frame, hv.Empty) or (
-        isinstance(frame, hv.Overlay | hv.NdOverlay) and not len(frame)
-    ):
+    if isinstance(frame, hv.Empty) or (isinstance(frame, OVERLAYS) and not len(frame)):
         return ""
     if isinstance(frame, hv.Div):
         return str(frame.data)
@@ -33,5 +33,5 @@ def html_of(frame: Any) -> str | None:
     return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
 
 
-def _row(tag: str, cells: Any) -> str:
+def _row(tag: str, cells: Iterable[object]) -> str:
     return f"<tr>{''.join(f'<{tag}>{escape(str(cell))}</{tag}>' for cell in cells)}</tr>"

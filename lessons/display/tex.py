@@ -4,7 +4,12 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pylatexenc.latex2text import LatexNodes2Text
+    from pylatexenc.latexwalker import LatexMacroNode
+    from pylatexenc.macrospec import LatexContextDb
 
 # Single dollars must hug a formula, so that "$5 to $10" and "cost ($) by price ($)" stay.
 _MATH = re.compile(
@@ -51,11 +56,11 @@ _COMMANDS: dict[str, tuple[int, Callable[..., str]]] = {
 
 
 @cache
-def _translator() -> tuple[Any, Any]:
+def _translator() -> "tuple[LatexNodes2Text, LatexContextDb]":
     """The converter and the parser's rules. Few figures need them, so they load late."""
     from pylatexenc import latex2text, latexwalker, macrospec
 
-    def spell(node: Any) -> str:
+    def spell(node: "LatexMacroNode") -> str:
         count, spelling = _COMMANDS[node.macroname]
         parts = node.nodeargd.argnlist if count else []
         return spelling(*(converter.nodelist_to_text([part]).strip() for part in parts))

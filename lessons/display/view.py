@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Any
 import holoviews as hv
 
 from lessons.display.frames import Panel, layers_of
-from lessons.display.internals.objects import OVERLAYS, computed, computed_kinds, is_drawable
+from lessons.display.internals.objects import (
+    OVERLAYS,
+    Figure,
+    Key,
+    computed,
+    computed_kinds,
+    is_drawable,
+)
 from lessons.display.options import Ends, Options, Traits, first
 
 if TYPE_CHECKING:
@@ -24,7 +31,7 @@ class Form:
 
     containers: tuple[Traits, ...]
     elements: tuple[Traits, ...]
-    keys: tuple[tuple[Any, ...], ...]  # of its NdOverlays
+    keys: tuple[Key, ...]  # of its NdOverlays
 
     @cached_property
     def traits(self) -> tuple[Traits, ...]:
@@ -83,9 +90,9 @@ def stands_apart(traits: Traits) -> bool:
 @dataclass(eq=False, slots=True)
 class View:
     panel: Panel
-    key: tuple[Any, ...]
-    frame: Any
-    elements: list[Any]
+    key: Key
+    frame: Figure
+    elements: list[hv.Element]
     names: list[str]  # of the elements, in the legend
     form: Form
     title: str | None  # the option, as a template
@@ -114,7 +121,7 @@ class Reader:
     def __init__(self) -> None:
         self._options = Options()
         self._forms: dict[object, Form] = {}
-        self._replaced: list[Any] = []  # Options knows objects by their addresses
+        self._replaced: list[View] = []  # Options knows objects by their addresses
 
     def views_of(self, panel: Panel) -> list[View]:
         views = []
@@ -126,7 +133,7 @@ class Reader:
             views.append(view)
         return views
 
-    def _view(self, panel: Panel, key: tuple[Any, ...], frame: Any) -> View:
+    def _view(self, panel: Panel, key: Key, frame: Figure) -> View:
         layers = layers_of(frame)
         elements, containers = [element for element, _ in layers], list(_containers(frame))
         found = list(map(self._options.of, containers + elements))
@@ -136,14 +143,14 @@ class Reader:
             count = len(containers)
             self._forms[traits, keys] = Form(traits[:count], traits[count:], keys)
             for element in elements:
-                _check_drawable(element)
+                _check_drawable(element, is_alone=not containers)
         titled = found if self._forms[traits, keys].is_one_plot else found[:1]
         title = next((title for _, title in titled if title is not None), None)
         names = [name for _, name in layers]
         return View(panel, key, frame, elements, names, self._forms[traits, keys], title)
 
 
-def _containers(frame: Any) -> Iterator[Any]:
+def _containers(frame: Figure) -> Iterator[Figure]:
     if not isinstance(frame, hv.Element | hv.Empty):
         yield frame
         for part in frame.data.values():
@@ -151,12 +158,14 @@ def _containers(frame: Any) -> Iterator[Any]:
                 yield from _containers(part)
 
 
-def _check_drawable(element: Any) -> None:
+def _check_drawable(element: hv.Element, is_alone: bool) -> None:
     name = type(element).__name__
     if isinstance(element, hv.Tiles):
         raise TypeError(
             "Tiles fetches its map from the network, and these figures work without one."
         )
+    if isinstance(element, hv.Div | hv.ItemTable | hv.Table) and not is_alone:
+        raise TypeError(f"A {name} can stand alone, or beside a plot with +, but not inside one.")
     if type(element) is hv.Dataset:
         raise TypeError("A Dataset holds data, and no picture. Choose one: dataset.to(hv.Scatter).")
     if not is_drawable(type(element)):

@@ -9,7 +9,8 @@ from lessons.language import tr
 from lessons.publish import PublishError
 from lessons.publish.lesson import Figure, Lesson
 from lessons.publish.markup import markdown_html
-from lessons.publish.plan import Part, Plan, blocks_of, lesson_of
+from lessons.publish.plan import Part, Plan
+from lessons.publish.selection import blocks_of, lesson_of
 from lessons.publish.slides import Slide, make_slides
 
 # Estimates, in minutes. A part that has minutes shares them out in these proportions.
@@ -78,17 +79,14 @@ def _chapters(slides: list[Slide], part: Part) -> list[Chapter]:
     return [Chapter(title, slides)]
 
 
+def _minutes(slide: Slide) -> float:
+    return FIGURE_MINUTES if slide.figure else TEXT_MINUTES
+
+
 def _time(slides: list[Slide], part: Part, start: float) -> None:
     """Exercises are homework, and take no time, unless the part has nothing else."""
     has_teaching = not all(slide.is_exercise for slide in slides)
-    estimates = [
-        0
-        if slide.is_exercise and has_teaching
-        else FIGURE_MINUTES
-        if slide.figure
-        else TEXT_MINUTES
-        for slide in slides
-    ]
+    estimates = [0 if slide.is_exercise and has_teaching else _minutes(slide) for slide in slides]
     for slide, estimate in zip(slides, estimates, strict=True):
         scale = part.minutes / sum(estimates) if part.minutes else 1
         slide.start, slide.end = start, start + scale * estimate

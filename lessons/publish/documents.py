@@ -26,9 +26,8 @@ def documents(edition: Edition, editions: list[Edition], glossary: Lesson | None
         values |= {"deck": deck, "choices": switch.choices(name, deck, edition, editions)}
         texts[name] = templates.get_template(f"{template}.html").render(values)
 
-    front = (
-        b.figures[0] for x in lessons for b in x.blocks if "front-page" in b.tags and b.figures
-    )
+    blocks = (block for lesson in lessons for block in lesson.blocks)
+    front = (figure for block in blocks if "front-page" in block.tags for figure in block.figures)
     render(
         links.INDEX,
         "index",

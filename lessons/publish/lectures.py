@@ -7,8 +7,10 @@ from lessons.language import speaking
 from lessons.publish import PublishError
 from lessons.publish.deck import make_deck
 from lessons.publish.editions import Edition, links_of
-from lessons.publish.lesson import Lesson, read_lesson
-from lessons.publish.plan import SHIPPED_PLANS, Plan, blocks_of, lesson_of, read_plan, whole_lesson
+from lessons.publish.lesson import Lesson
+from lessons.publish.plan import SHIPPED_PLANS, Plan, read_plan, whole_lesson
+from lessons.publish.reader import read_lesson
+from lessons.publish.selection import blocks_of, lesson_of
 from lessons.publish.withhold import public_part
 
 

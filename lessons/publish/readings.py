@@ -18,8 +18,9 @@ from platformdirs import user_cache_path
 
 from lessons.files import digest, write_whole
 from lessons.language import LOCALES, current_language
-from lessons.publish.lesson import Lesson, read_lesson
+from lessons.publish.lesson import Lesson
 from lessons.publish.links import Links
+from lessons.publish.reader import read_lesson
 from lessons.publish.stubs import course_stubs
 
 MOST_KEPT = 60

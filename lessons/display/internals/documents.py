@@ -4,19 +4,21 @@ from collections.abc import Iterator
 from dataclasses import is_dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import bokeh
 import holoviews as hv
 from bokeh.core.has_props import HasProps
 from bokeh.core.property.visual import DashPattern
 from bokeh.core.property.wrappers import PropertyValueContainer
-from bokeh.core.serialization import Serializer
+from bokeh.core.serialization import AnyRep, Serializer
 from bokeh.model import Model
 from bokeh.models import DataSource
 from bokeh.themes import built_in_themes
 from bokeh.util.paths import static_path
 from bokeh.util.serialization import convert_datetime_type, is_datetime_type
+
+Value = TypeVar("Value")
 
 
 def bokeh_script(name: str) -> Path:
@@ -30,7 +32,7 @@ def is_in_main_script(model: Model) -> bool:
     return module.startswith("bokeh.") and not module.startswith("bokeh.models.widgets")
 
 
-def as_number(value: Any) -> Any:
+def as_number(value: Value) -> Value | float:
     """A date or a duration as Bokeh's milliseconds. Anything else stays as it is."""
     if is_datetime_type(value) or hasattr(value, "total_seconds") or hasattr(value, "toordinal"):
         return float(convert_datetime_type(value))
@@ -60,7 +62,7 @@ def models_in(root: Model) -> list[Model]:
     """The root and every model that it refers to."""
     found: dict[Model, None] = {}
 
-    def parts(value: Any) -> Iterator[Any]:
+    def parts(value: object) -> Iterator[object]:
         if isinstance(value, Model) and value not in found:
             found[value] = None
             if not isinstance(value, DataSource):
@@ -70,14 +72,14 @@ def models_in(root: Model) -> list[Model]:
         elif is_dataclass(value):
             yield from vars(value).values()
 
-    waiting = [root]
+    waiting: list[object] = [root]
     while waiting:
         waiting += parts(waiting.pop())
     return list(found)
 
 
 class _QuickSerializer(Serializer):
-    def _encode(self, obj: Any) -> Any:
+    def _encode(self, obj: object) -> AnyRep:
         if not isinstance(obj, Model):
             return super()._encode(obj)
         self.add_ref(obj, obj.ref)

@@ -5,11 +5,13 @@ from typing import Any
 
 import holoviews as hv
 
+from lessons.display.internals.objects import Figure
 
-def show_with(bundle: Callable[[Any], dict[str, str]]) -> None:
+
+def show_with(bundle: Callable[[Figure], dict[str, str]]) -> None:
     """Make notebooks show every HoloViews figure as `bundle(figure)`."""
 
-    def hook(figure: Any) -> tuple[dict[str, str], dict[str, str]] | None:
+    def hook(figure: Figure) -> tuple[dict[str, str], dict[str, str]] | None:
         # A bare Dataset is data, not a figure: it prints its dimensions.
         return None if type(figure) is hv.Dataset else (bundle(figure), {})
 

@@ -8,7 +8,7 @@ import holoviews as hv
 import holoviews.plotting.bokeh  # noqa: F401  (registers the backend that `.opts` needs)
 import numpy as np
 import pandas as pd
-from holoviews.core import Dimensioned as Figure
+from holoviews.core import Dimensioned as Figure  # any element or container
 from holoviews.core.data import DictInterface
 from holoviews.core.data import disable_pipeline as unrecorded
 from holoviews.core.options import Compositor
@@ -19,6 +19,7 @@ __all__ = ["Figure", "unrecorded"]
 hv.Store.set_current_backend("bokeh")
 
 Item = TypeVar("Item")
+Key = tuple[Any, ...]  # of a frame: a value for each dimension of its HoloMap
 OVERLAYS = (hv.Overlay, hv.NdOverlay)
 
 
@@ -31,7 +32,7 @@ def _copy(model: Item, attributes: dict[str, Any], **parameters: Any) -> Item:
     return new
 
 
-def element_like(model: Item, data: Any, label: str, **parameters: Any) -> Item:
+def element_like(model: Item, data: object, label: str, **parameters: Any) -> Item:
     """An element with the dimensions and options of `model`. `data` has the form of its data."""
     return _copy(model, {"data": data}, label=label, **parameters)
 
@@ -51,7 +52,7 @@ def _layer_names(count: int) -> tuple[list[str], list[tuple[str]]]:
     return names, [(name,) for name in names]
 
 
-def overlay_like(model: hv.Overlay, layers: Sequence[Any], label: str) -> hv.Overlay:
+def overlay_like(model: hv.Overlay, layers: Sequence[hv.Element], label: str) -> hv.Overlay:
     """An overlay of `layers`, with the options of the empty overlay `model`."""
     names, paths = _layer_names(len(layers))
     attributes = dict(zip(names, layers, strict=True))
@@ -59,14 +60,16 @@ def overlay_like(model: hv.Overlay, layers: Sequence[Any], label: str) -> hv.Ove
     return _copy(model, attributes | {"_label": label, "_group": "Overlay"})
 
 
-def refilled(frame: Any, elements: Iterator[Any]) -> Any:
+def refilled(frame: Figure, elements: Iterator[hv.Element]) -> Figure:
     """`frame` with other elements under the same paths, where its plot looks for them."""
     if not isinstance(frame, OVERLAYS):
         return next(elements)
     return _copy(frame, {"data": {k: refilled(part, elements) for k, part in frame.data.items()}})
 
 
-def holomap_of(frames: Iterable[tuple[Any, Any]], dimensions: Sequence[Any]) -> hv.HoloMap:
+def holomap_of(
+    frames: Iterable[tuple[Key, Figure]], dimensions: Sequence[hv.Dimension]
+) -> hv.HoloMap:
     """A HoloMap whose keys, which are tuples, are taken on trust."""
     holomap = hv.HoloMap(kdims=list(dimensions), sort=False)
     holomap.data.update(frames)
@@ -78,13 +81,13 @@ def palette(name: str, count: int) -> list[str]:
     return list(process_cmap(name, count, provider="bokeh"))
 
 
-def options_of(item: Any) -> dict[str, Any]:
+def options_of(item: Figure) -> dict[str, Any]:
     """The plot, style and normalisation options of one object, with those of `opts.defaults`."""
     groups = (hv.Store.lookup_options("bokeh", item, group) for group in ("plot", "style", "norm"))
     return {name: value for group in groups for name, value in group.kwargs.items()}
 
 
-def has_options_by_name(item: Any) -> bool:
+def has_options_by_name(item: Figure) -> bool:
     """Whether another group or label could give the item other options."""
     trees = [hv.Store.options("bokeh"), hv.Store.custom_options(backend="bokeh").get(item.id)]
     paths = (path for tree in trees if tree is not None for path in tree.data)
@@ -95,7 +98,7 @@ def is_drawable(kind: type) -> bool:
     return kind in hv.Store.registry["bokeh"]
 
 
-def columns_of(layout: Any) -> int:
+def columns_of(layout: Figure) -> int:
     """What `layout.cols` set."""
     return int(layout._max_cols)
 
@@ -110,6 +113,6 @@ def computed_kinds() -> set[str]:
     return {spec[0] for rule in rules if rule.mode == "data" for spec in rule._pattern_spec}
 
 
-def computed(frame: Any) -> Any:
+def computed(frame: Figure) -> Figure:
     """The frame after those replacements."""
     return Compositor.map(frame, mode="data", backend="bokeh")

@@ -1,24 +1,26 @@
 """Runs HoloViews' plot classes on one frame, with ranges that come from the whole figure."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
 import holoviews as hv
 import numpy as np
-from bokeh.models import ColorMapper
+from bokeh.models import ColorMapper, Range1d
 from holoviews.core.options import Compositor
 from holoviews.core.util import group_sanitizer, label_sanitizer, match_spec
 from holoviews.plotting.bokeh import ElementPlot, OverlayPlot
 from holoviews.plotting.plot import DimensionedPlot
 
-from lessons.display.internals.objects import OVERLAYS, options_of, refilled
+from lessons.display.internals.objects import OVERLAYS, Figure, Key, options_of, refilled
 
 # For each dimension's label: its least and greatest value, its categories, and so on.
 Ranges = dict[str, Any]
+BySpec = dict[tuple[str, str, str], Ranges]  # by an element's type, group and label
+Extents = list[Any]  # left, bottom, right and top: numbers, dates, or "" for categories
 
 
-def ranges_of(elements: Sequence[Any], percentile: bool | float) -> Ranges:
+def ranges_of(elements: Sequence[hv.Element], percentile: bool | float) -> Ranges:
     """HoloViews' own ranges over all the elements. `percentile` is `clim_percentile`."""
     found: dict[str, Ranges] = {}
     _BokehOptions._compute_group_range("all", elements, found, False, False, percentile, True, None)
@@ -30,25 +32,25 @@ class _BokehOptions(DimensionedPlot):
 
 
 class _PlainOverlayPlot(OverlayPlot):
-    def _apply_compositor(self, holomap: Any, *args: Any, **kwargs: Any) -> Any:
+    def _apply_compositor(self, holomap: hv.HoloMap, *args: Any, **kwargs: Any) -> hv.HoloMap:
         """HoloViews computes all ranges twice here, even with no rule to apply."""
         has_rules = any(rule.mode == "display" for rule in Compositor.definitions)
         return super()._apply_compositor(holomap, *args, **kwargs) if has_rules else holomap
 
 
-def _by_spec(elements: Sequence[Any], ranges: Sequence[Ranges]) -> dict[Any, Ranges]:
-    def spec(element: Any) -> tuple[str, str, str]:
+def _by_spec(elements: Sequence[hv.Element], ranges: Sequence[Ranges]) -> BySpec:
+    def spec(element: hv.Element) -> tuple[str, str, str]:
         group = group_sanitizer(element.group, escape=False)
         return type(element).__name__, group, label_sanitizer(element.label, escape=False)
 
     return {spec(element): own for element, own in zip(elements, ranges, strict=True)}
 
 
-def _elements(item: Any) -> list[Any]:
+def _elements(item: Figure) -> list[hv.Element]:
     return list(item.traverse(specs=[hv.Element]))
 
 
-def _choose_tools(plot: Any) -> None:
+def _choose_tools(plot: ElementPlot) -> None:
     if isinstance(plot, OverlayPlot):  # HoloViews reads these only on the layers
         for layer in (each for each in plot.subplots.values() if isinstance(each, ElementPlot)):
             layer.tools = layer.tools + [tool for tool in plot.tools if tool not in layer.tools]
@@ -62,7 +64,7 @@ def _choose_tools(plot: Any) -> None:
 class Rendering:
     """The HoloViews plot of a frame. Call `draw` once; then `model` is its Bokeh model."""
 
-    def __init__(self, frame: Any, retitle: Callable[[str], str], apart: bool) -> None:
+    def __init__(self, frame: Figure, retitle: Callable[[str], str], apart: bool) -> None:
         """The plot has no title; `retitle` rewrites those of its parts.
 
         `apart` keeps one glyph for each layer, where HoloViews would merge those of an NdOverlay.
@@ -81,29 +83,25 @@ class Rendering:
             if isinstance(plot, ElementPlot):
                 _choose_tools(plot)
 
-    def order_keys(self, orders: Sequence[Sequence[Any]]) -> None:
+    def order_keys(self, orders: Sequence[Sequence[Key]]) -> None:
         """Style the layers of each NdOverlay as if it had all these keys, in this order."""
-        keyed = [
-            p for p in self._plots if isinstance(p, OverlayPlot) and p.hmap.type is hv.NdOverlay
-        ]
+        overlays = (plot for plot in self._plots if isinstance(plot, OverlayPlot))
+        keyed = (overlay for overlay in overlays if overlay.hmap.type is hv.NdOverlay)
         for overlay, order in zip(keyed, orders, strict=False):
+            if overlay.batched:
+                continue
             absent = len(order) - len(overlay.subplots)
-            for place, (key, plot) in enumerate(
-                {}.items() if overlay.batched else overlay.subplots.items()
-            ):
+            for place, (key, plot) in enumerate(overlay.subplots.items()):
                 plot.cyclic_index += order.index(key) - place
-                style = plot.lookup_options(plot.hmap.last, "style")
-                plot.style = (
-                    style.max_cycles(max(overlay.map_lengths.values()) + absent)
-                    if absent
-                    else plot.style
-                )
+                if absent:
+                    style = plot.lookup_options(plot.hmap.last, "style")
+                    plot.style = style.max_cycles(max(overlay.map_lengths.values()) + absent)
 
-    def draw(self, ranges: Sequence[Ranges], extents: Sequence[Any] | None = None) -> None:
+    def draw(self, ranges: Sequence[Ranges], extents: Extents | None = None) -> None:
         """`ranges` has an entry for each element. `extents` spares computing them again."""
         by_id = dict(zip(map(id, _elements(self._frame)), ranges, strict=True))
 
-        def given(own: Callable[..., Any], item: Any, key: Any, inherited: Any) -> Any:
+        def given(own: Callable[..., BySpec], item: Figure, key: Key, inherited: BySpec) -> BySpec:
             elements = _elements(item)
             if not all(id(element) in by_id for element in elements):
                 return own(item, key, inherited)
@@ -121,19 +119,23 @@ class Rendering:
         """A plot option, as the layers and the defaults have settled it."""
         return getattr(self._plot, name, None)
 
-    def _arguments(self, elements: Sequence[Any], ranges: Sequence[Ranges]) -> tuple[Any, Any]:
+    def _arguments(
+        self, elements: Sequence[hv.Element], ranges: Sequence[Ranges]
+    ) -> tuple[Figure, BySpec | Ranges]:
         frame, by_spec = refilled(self._frame, iter(elements)), _by_spec(elements, ranges)
         return frame, by_spec if isinstance(frame, OVERLAYS) else match_spec(frame, by_spec)
 
-    def extents(self, elements: Sequence[Any], ranges: Sequence[Ranges]) -> list[Any]:
-        """Left, bottom, right and top for a frame of these elements, were there no xlim or ylim."""
+    def extents(self, elements: Sequence[hv.Element], ranges: Sequence[Ranges]) -> Extents:
+        """The extents that a frame of these elements would have without its xlim and ylim."""
         if self._has_limits:
             self._has_limits = False
             for plot in self._plots:
                 plot.xlim = plot.ylim = (np.nan, np.nan)
         return list(self._plot.get_extents(*self._arguments(elements, ranges)))
 
-    def factors(self, elements: Sequence[Any], ranges: Sequence[Ranges]) -> list[list[Any]]:
+    def factors(
+        self, elements: Sequence[hv.Element], ranges: Sequence[Ranges]
+    ) -> list[list[str | tuple[str, ...]]]:
         """The categories along the horizontal and the vertical axis."""
         return [list(axis) for axis in self._plot._get_factors(*self._arguments(elements, ranges))]
 
@@ -141,7 +143,7 @@ class Rendering:
         return [Leaf(plot) for plot in self._plots if not plot.subplots]
 
 
-def dimensions_on(axis_range: Any) -> Any:
+def dimensions_on(axis_range: Range1d) -> Hashable:
     """What HoloViews compares when it links two axes: their dimensions' labels and units."""
     return axis_range.tags[0] if axis_range.tags else None
 
@@ -149,7 +151,7 @@ def dimensions_on(axis_range: Any) -> Any:
 class Leaf:
     """The plot of one element, once it is drawn."""
 
-    def __init__(self, plot: Any) -> None:
+    def __init__(self, plot: ElementPlot) -> None:
         self._plot = plot
         self.glyph = plot.handles["glyph"]
         self.source = plot.handles["source"]
@@ -164,7 +166,7 @@ class Leaf:
             for value in self._style.values()
         )
 
-    def columns(self, element: Any, ranges: Ranges) -> tuple[Any, Any, Any]:
+    def columns(self, element: hv.Element, ranges: Ranges) -> tuple[dict[str, Any], ...]:
         """Bokeh's columns for an element like this one, which property reads which, and the style.
 
         It also sets `mappers` to the element's colour scales.

@@ -13,12 +13,15 @@ import holoviews.core.util
 import holoviews.plotting.bokeh.element
 import holoviews.plotting.plot
 import holoviews.plotting.util
+import numpy as np
 from bokeh.core.has_props import HasProps
 from bokeh.core.property.bases import Property
 from bokeh.core.property.descriptors import PropertyDescriptor
 from bokeh.core.property.singletons import Intrinsic, Undefined
 from bokeh.core.property.wrappers import PropertyValueContainer
 from holoviews.core.options import Options
+
+from lessons.display.internals.objects import Figure
 
 _SCALARS = (str, int, float, bool, type(None))
 _get_default, _prepare_value = PropertyDescriptor._get_default, Property.prepare_value
@@ -27,10 +30,10 @@ _process_cmap = holoviews.plotting.util.process_cmap
 _lookup_options = holoviews.plotting.plot.lookup_options
 
 _made_at_once: dict[type, list[PropertyDescriptor]] = {}
-_defaults: dict[tuple[type, str], Any] = {}
+_defaults: dict[tuple[type, str], object] = {}
 # These two are emptied after each figure, since their keys come from the user.
-_prepared: dict[tuple[int, type, Any], Any] = {}
-_options: dict[tuple[Any, ...], Options] = {}
+_prepared: dict[tuple[int, type, object], object] = {}
+_options: dict[object, Options] = {}
 
 
 def _init(model: HasProps, **properties: Any) -> None:
@@ -57,7 +60,7 @@ def _themed_values(model: HasProps) -> dict[str, Any] | None:
     return vars(model).get("__themed_values__")
 
 
-def _remembered_default(descriptor: PropertyDescriptor, model: HasProps) -> Any:
+def _remembered_default(descriptor: PropertyDescriptor, model: HasProps) -> object:
     key = type(model), descriptor.name
     if _themed_values(model):
         return _get_default(descriptor, model)
@@ -69,7 +72,7 @@ def _remembered_default(descriptor: PropertyDescriptor, model: HasProps) -> Any:
     return default
 
 
-def _remembered_value(kind: Property, owner: Any, name: str, value: Any, **hint: Any) -> Any:
+def _remembered_value(kind: Property, owner: Any, name: str, value: object, **hint: Any) -> object:
     """A property checks a colour or a width once, not for each glyph."""
     if type(value) not in _SCALARS or value != value or kind.assertions:
         return _prepare_value(kind, owner, name, value, **hint)
@@ -82,7 +85,7 @@ def _remembered_value(kind: Property, owner: Any, name: str, value: Any, **hint:
     return prepared
 
 
-def _quick_isfinite(value: Any) -> Any:
+def _quick_isfinite(value: object) -> bool | np.ndarray:
     if isinstance(value, float | int):
         return math.isfinite(value)
     return value is not None and _isfinite(value)
@@ -97,10 +100,10 @@ def _quick_max_extents(extents: list[tuple[Any, ...]], zrange: bool = False) -> 
     return tuple(pick(side, default=math.nan) for pick, side in zip(picks, sides, strict=True))
 
 
-def _remembered_options(item: Any, group: str, backend: str) -> Options:
-    key = type(item), item.id, item.group, item.label, group
+def _remembered_options(item: Figure, group: str, backend: str) -> Options:
     if not isinstance(item, holoviews.Element):  # a container's plot depends on what it holds
         return _lookup_options(item, group, backend)
+    key = type(item), item.id, item.group, item.label, group
     if key not in _options:
         _options[key] = _lookup_options(item, group, backend)
     return _options[key]
@@ -109,7 +112,7 @@ def _remembered_options(item: Any, group: str, backend: str) -> Options:
 _named_palette = cache(_process_cmap)
 
 
-def _remembered_palette(cmap: Any, count: int | None, categorical: bool) -> list[Any]:
+def _remembered_palette(cmap: object, count: int | None, categorical: bool) -> list[str]:
     process = _named_palette if isinstance(cmap, str) else _process_cmap
     return list(process(cmap, count, categorical=categorical))
 

@@ -1,7 +1,6 @@
 """The quick path: elements that hold only arrays of numbers are read without HoloViews."""
 
 from collections.abc import Callable
-from typing import Any
 
 import holoviews as hv
 import numpy as np
@@ -14,14 +13,16 @@ Recipe = Callable[..., list[np.ndarray] | None]
 
 
 def _area(
-    x: np.ndarray, top: np.ndarray, bottom: np.ndarray | None = None, *_: Any
+    x: np.ndarray, top: np.ndarray, bottom: np.ndarray | None = None, *_: np.ndarray
 ) -> list[np.ndarray] | None:
     bottom = np.zeros(len(x)) if bottom is None else bottom
     outline = [np.concatenate([x, x[::-1]]), np.concatenate([bottom, top[::-1]])]
     return outline if np.isfinite(outline).all() else None  # a gap splits the area
 
 
-def _rectangles(x0: Any, y0: Any, x1: Any, y1: Any, *_: Any) -> list[np.ndarray]:
+def _rectangles(
+    x0: np.ndarray, y0: np.ndarray, x1: np.ndarray, y1: np.ndarray, *_: np.ndarray
+) -> list[np.ndarray]:
     return [np.minimum(x0, x1), np.maximum(x0, x1), np.minimum(y0, y1), np.maximum(y0, y1)]
 
 
@@ -40,7 +41,7 @@ class Arrays:
     def __init__(self) -> None:
         self._known: dict[int, list[np.ndarray]] = {}
 
-    def of(self, element: Any) -> list[np.ndarray]:
+    def of(self, element: hv.Element) -> list[np.ndarray]:
         """An array of numbers for each dimension, or an empty list if the element is not plain."""
         if id(element) not in self._known:
             arrays = _arrays(element)
@@ -51,7 +52,7 @@ class Arrays:
         return self._known[id(element)]
 
 
-def _arrays(element: Any) -> list[Any]:
+def _arrays(element: hv.Element) -> list[np.ndarray]:
     kind, data = type(element), element.data
     if kind is hv.Image and len(element.vdims) == 1:
         corners = np.array(element.bounds.lbrt())
@@ -60,8 +61,8 @@ def _arrays(element: Any) -> list[Any]:
         return []
     names = [dimension.name for dimension in element.kdims + element.vdims]
     if isinstance(data, dict):
-        arrays: list[Any] = [data.get(name) for name in names]
-        if kind is hv.Histogram:
+        arrays = [data[name] for name in names] if data.keys() >= set(names) else []
+        if arrays and kind is hv.Histogram:
             has_edges = np.ndim(arrays[0]) == 1 and len(arrays[0]) == np.size(arrays[1]) + 1
             return arrays if has_edges and arrays[0][0] < arrays[0][-1] else []
         return arrays if all(getattr(array, "ndim", 0) == 1 for array in arrays) else []
