@@ -93,7 +93,7 @@ class GaussianMixture:
         rng = np.random.default_rng(seed)
         chances = self.weights / self.weights.sum()
         component = rng.choice(len(chances), size=tuple(map(int, shape)), p=chances)
-        return rng.normal(self.locs[component], self.scales[component])
+        return self.locs[component] + self.scales[component] * rng.standard_normal(component.shape)
 
     def _standardise(self, x: ArrayLike) -> NDArray:
         """The z-score of x in each component, along a new last axis."""

@@ -2,7 +2,6 @@
 
 from typing import Any, cast
 
-from bokeh.model import Model
 from bokeh.models import (
     Axis,
     BasicTicker,
@@ -17,6 +16,7 @@ from bokeh.models.annotations.labels import TextAnnotation
 from bokeh.models.annotations.legends import ColorBar, Legend, LegendItem
 
 from lessons.display.internals.documents import (
+    Model,
     apply_theme,
     document_of,
     is_in_main_script,

@@ -92,6 +92,13 @@ def knn_curve(x: np.ndarray, heights: np.ndarray, source: Source) -> hv.Curve:
     return curve(x, heights, tr("k-NN estimate"), colors.KNN, axes_of(source), line_width=2)
 
 
+def given_width(h: object) -> float:
+    """The user's width, for a figure that has no slider for it."""
+    if not isinstance(h, int | float | np.number) or not 0 < h < np.inf:
+        raise ValueError(tr("In this figure, h must be one number above 0."))
+    return float(h)
+
+
 def off_the_steps(x: ArrayLike, ruler: Ruler) -> np.ndarray:
     """x, moved a little if the samples are coarsely rounded, so that no window ends on them."""
     return np.add(x, ruler.step / 4 if ruler.step > ruler.unit / 20 else 0)

@@ -228,3 +228,10 @@ def test_the_figure_built_in_the_notebook_follows_the_data_cell(samples):
     x, estimate = layer(frames[1, 1], "Parzen estimate").array().T
     assert np.trapezoid(estimate, x) == approx(1, abs=0.02)
     assert np.ptp(x) < 2 * np.ptp(samples)
+
+
+@pytest.mark.parametrize("name", ["moving_sample", "kernels_compared", "average_eruption"])
+@pytest.mark.parametrize("h", [[1, 2], 0])
+def test_a_width_with_no_slider_must_be_one_positive_number(name, h):
+    with pytest.raises(ValueError, match="one number above 0"):
+        getattr(figures, name)(h=h)

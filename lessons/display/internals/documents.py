@@ -12,7 +12,7 @@ from bokeh.core.has_props import HasProps
 from bokeh.core.property.visual import DashPattern
 from bokeh.core.property.wrappers import PropertyValueContainer
 from bokeh.core.serialization import AnyRep, Serializer
-from bokeh.model import Model
+from bokeh.model import Model as Model
 from bokeh.models import DataSource
 from bokeh.themes import built_in_themes
 from bokeh.util.paths import static_path

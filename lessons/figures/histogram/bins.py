@@ -7,7 +7,6 @@ from lessons.estimators import Histogram
 from lessons.figures.fits import Data
 from lessons.figures.ruler import round_number
 from lessons.figures.source import Source
-from lessons.language import tr
 
 
 def bin_width(source: Source, *, narrow: bool = False) -> float:
@@ -19,13 +18,6 @@ def bin_width(source: Source, *, narrow: bool = False) -> float:
     h = (1.7 if narrow else 3) * ruler.spread * len(source.samples) ** (-1 / 3)
     h = round_number(max(h, (ruler.high - ruler.low) / 60), (1, 2, 5))
     return max(1 + narrow, round(h / ruler.step)) * ruler.step if ruler.step else h
-
-
-def given_width(h: object) -> float:
-    """The user's width, for a figure that has no slider for it."""
-    if not isinstance(h, int | float | np.number) or not 0 < h < np.inf:
-        raise ValueError(tr("In this figure, h must be one number above 0."))
-    return float(h)
 
 
 def as_origins(source: Source, places: ArrayLike, h: float) -> np.ndarray:

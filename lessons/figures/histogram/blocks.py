@@ -7,8 +7,8 @@ from lessons.display import draggable
 from lessons.estimators import Histogram
 from lessons.figures import colors
 from lessons.figures.examples import SIX_POINTS
-from lessons.figures.fits import Data, Setting, axes_of
-from lessons.figures.histogram.bins import as_origins, bin_width, first_edge, given_width
+from lessons.figures.fits import Data, Setting, axes_of, given_width
+from lessons.figures.histogram.bins import as_origins, bin_width, first_edge
 from lessons.figures.layers import boxes, curve, dots, rug, vline
 from lessons.figures.ruler import setting
 from lessons.figures.shapes import block_corners, thinned

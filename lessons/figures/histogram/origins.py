@@ -8,8 +8,8 @@ from lessons.data import load
 from lessons.display import draggable, draw_again
 from lessons.estimators import Parzen, count_modes
 from lessons.figures import colors
-from lessons.figures.fits import Data, Setting, axes_of, truth_curve
-from lessons.figures.histogram.bins import as_origins, bars_within, bin_width, given_width
+from lessons.figures.fits import Data, Setting, axes_of, given_width, truth_curve
+from lessons.figures.histogram.bins import as_origins, bars_within, bin_width
 from lessons.figures.layers import bars, curve, rug, vline
 from lessons.figures.ruler import setting, shown
 from lessons.figures.shapes import thinned

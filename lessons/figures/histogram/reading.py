@@ -7,8 +7,8 @@ from lessons.data import load
 from lessons.display import draggable
 from lessons.estimators import Histogram
 from lessons.figures import colors
-from lessons.figures.fits import Data, Setting, axes_of
-from lessons.figures.histogram.bins import bin_width, first_edge, given_width
+from lessons.figures.fits import Data, Setting, axes_of, given_width
+from lessons.figures.histogram.bins import bin_width, first_edge
 from lessons.figures.layers import bars, boxes, vline
 from lessons.figures.ruler import round_number, setting
 from lessons.figures.sliders import figure, frame, holomap

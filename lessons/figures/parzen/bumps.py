@@ -9,7 +9,7 @@ from lessons.display import draggable, draw_again
 from lessons.estimators import Histogram, Parzen, get_kernel, select_bandwidth
 from lessons.figures import colors
 from lessons.figures.examples import MIXTURE, SIX_POINTS
-from lessons.figures.fits import Data, Setting, axes_of, edge_near, few_samples
+from lessons.figures.fits import Data, Setting, axes_of, edge_near, few_samples, given_width
 from lessons.figures.layers import area, band, boxes, curve, dots, joined, rug
 from lessons.figures.parzen.outlines import modes_text, with_corners
 from lessons.figures.ruler import round_number, setting, shown
@@ -34,7 +34,7 @@ def moving_sample(
     source = Source(SIX_POINTS if samples is None else samples, N=6)
     ruler, axes = source.ruler, axes_of(source)
     few, ticks = few_samples(source, 8)
-    h = ruler.widths([1.2], whole_steps=True)[0] if h is None else h
+    h = ruler.widths([1.2], whole_steps=True)[0] if h is None else given_width(h)
     places = setting(
         translatable("sample"), sample, [*ruler.positions(28, 2 * ruler.unit), few[-1]], few[-1]
     )
@@ -120,6 +120,7 @@ def kernels_compared(
     source = Source(MIXTURE if samples is None else samples, N=1000)
     if h is None:
         h = max(round_number(select_bandwidth(source.samples, "silverman")), source.ruler.step)
+    h = given_width(h)
     offsets, x, sets = h * np.linspace(-3.5, 3.5, 141), source.ruler.grid(250), source.draws()
     axes, bump_axes = axes_of(source), (tr("distance from the sample"), tr("one bump, of area 1"))
     chosen, reference = tr("chosen kernel"), tr("Gaussian, h = {h:g}").format(h=h)

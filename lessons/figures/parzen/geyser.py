@@ -8,7 +8,7 @@ from lessons.data import load
 from lessons.display import draggable
 from lessons.estimators import Histogram, Parzen, select_bandwidth
 from lessons.figures import colors
-from lessons.figures.fits import Data, Setting, axes_of, edge_near, sample_rug
+from lessons.figures.fits import Data, Setting, axes_of, edge_near, given_width, sample_rug
 from lessons.figures.layers import area, bars, curve, dots, vline
 from lessons.figures.parzen.outlines import modes_text
 from lessons.figures.ruler import setting, shown
@@ -23,7 +23,7 @@ def average_eruption(
     """A histogram's height at the samples' mean, as the origin moves through one bin."""
     source = Source(load("old_faithful")["duration_min"] if samples is None else samples)
     ruler, mean = source.ruler, source.samples.mean()
-    h = max(ruler.widths([1], whole_steps=True)[0], 3 * ruler.step) if h is None else h
+    h = max(ruler.widths([1], whole_steps=True)[0], 3 * ruler.step) if h is None else given_width(h)
     places = h / 10 * (np.floor(10 * mean / h) - np.arange(10))
     if ruler.step > h / 100:
         places = np.array([edge_near(place, source) for place in places])
