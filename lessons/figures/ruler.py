@@ -3,14 +3,20 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, SupportsFloat
 
 import holoviews as hv
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from lessons.estimators.rules import describe_recording
 from lessons.figures.sliders import control
+from lessons.figures.tally import Tally
 from lessons.language import tr
+
+STRAY_SHARE = 0.05  # at each end: a lesson's figure has no other view, so the middle must be large
+FINE = 1 / 50  # of the spread: every width in a figure spans more than one such step
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def round_number(length: float, digits: Iterable[float] = (1, 2, 2.5, 5)) -> float:
@@ -24,18 +30,29 @@ def round_number(length: float, digits: Iterable[float] = (1, 2, 2.5, 5)) -> flo
     return min(near, key=lambda number: abs(math.log(number / length)))
 
 
-def shown(value: Any, digits: int = 3, *, sign: bool = False) -> str:
-    """A width or a height to so many significant digits, with an exponent only if it is extreme.
+def shown(value: SupportsFloat, digits: int = 3, *, sign: bool = False, zeros: bool = True) -> str:
+    """A number to so many significant digits, with a power of ten only if it is extreme.
 
-    >>> shown(0.44), shown(38_123.4), shown(0.0000123456), shown(2e-9, 2), shown(0)
-    ('0.440', '38123', '0.0000123', '2.0e-09', '0')
+    Closing `zeros` keep a readout the same length as a slider moves.
+
+    >>> shown(0.44), shown(38_123.4), shown(2e-9, 2), shown(0), shown(0.5, 2, sign=True)
+    ('0.440', '38,100', '2.0 × 10⁻⁹', '0', '+0.50')
+    >>> shown(0.25, zeros=False), shown(1e12, zeros=False), shown(-999, 5, zeros=False)
+    ('0.25', '10¹²', '-999')
     """
-    plus, size = "+" * sign, abs(float(f"{value:.{digits}g}"))
-    if size == 0 or not math.isfinite(size):
-        return f"{size:g}"
-    if not 1e-6 <= size < 1e9:
-        return f"{value:{plus}.{digits - 1}e}"
-    return f"{value:{plus}.{max(0, digits - 1 - math.floor(math.log10(size)))}f}"
+    value = float(value)
+    if value == 0 or not math.isfinite(value):
+        return f"{value:zg}"
+    scientific = f"{value:{'+' * sign}.{digits - 1}e}"
+    text, power = scientific.split("e")
+    is_plain = -5 <= int(power) < 7 + digits
+    if is_plain:
+        text = f"{float(scientific):{'+' * sign},.{max(0, digits - 1 - int(power))}f}"
+    if not zeros and "." in text:
+        text = text.rstrip("0").removesuffix(".")
+    if is_plain:
+        return text
+    return f"{text} × 10{str(int(power)).translate(_RAISED)}".removeprefix("1 × ")
 
 
 def setting(name: str, given: Any, values: Iterable[Any], default: Any) -> hv.Dimension:
@@ -87,12 +104,13 @@ class Ruler:
     def of(cls, samples: ArrayLike) -> "Ruler":
         """The ruler of samples on a line, not all equal."""
         values = np.asarray(samples, dtype=float)
-        first, lower, centre, upper, last = np.percentile(values, [5, 25, 50, 75, 95])
-        reach = last - first or np.inf
-        kept = values[(first - reach <= values) & (values <= last + reach)]
+        lower, centre, upper = np.percentile(values, [25, 50, 75])
         spread = min(values.std(), (upper - lower) / 1.349 or np.inf)
-        low, high = float(kept.min()), float(kept.max())
-        return cls(low, high, float(centre), float(spread), _step(values))
+        low, high = Tally.of(values).without_strays(STRAY_SHARE)
+        step = describe_recording(values).step
+        if 0 < step < FINE * spread and step != round_number(step):
+            step = 0  # round widths are worth more than whole sixtieths, say
+        return cls(low, high, float(centre), float(spread), step)
 
     @property
     def unit(self) -> float:
@@ -138,7 +156,7 @@ class Ruler:
             return float(x)
         return _clean(self.low + round((x - self.low) / self.step) * self.step)
 
-    def place(self, x: Any) -> str:
+    def place(self, x: SupportsFloat) -> str:
         """A position as text, to about a hundredth of the spread.
 
         >>> Ruler.of([99_998.2, 100_000.4, 100_003.1]).place(100_000.123456)
@@ -146,16 +164,6 @@ class Ruler:
         """
         decimals = max(0, 2 - math.floor(math.log10(self.unit)))
         return f"{round(float(x), decimals) + 0:.{decimals}f}"
-
-
-def _step(values: NDArray) -> float:
-    """The smallest gap, if many values are tied and all gaps are whole multiples of it."""
-    gaps = np.diff(np.unique(values))
-    multiples = gaps / gaps.min()
-    is_rounded = len(gaps) + 1 < 0.8 * len(values) and np.allclose(
-        multiples, multiples.round(), 1e-3, 0
-    )
-    return float(f"{gaps.min():.6g}") if is_rounded else 0
 
 
 def _clean(value: float) -> float:

@@ -8,26 +8,32 @@ import holoviews as hv
 import numpy as np
 
 from lessons.estimators import get_kernel
-from lessons.estimators.arrays import Array
+from lessons.estimators.inputs import Array, Sample
 from lessons.figures import colors
-from lessons.figures.explore.survey import LOG, Survey, pile_line, short
+from lessons.figures.explore import findings
+from lessons.figures.explore.rows import pooled
+from lessons.figures.explore.survey import LOG, Survey, short
 from lessons.figures.explore.table import Table
-from lessons.figures.explore.view import SEEN_SPILL, View, spilt, views_of
+from lessons.figures.explore.view import View, views_of
 from lessons.figures.layers import bars, curve, rug
 from lessons.figures.sliders import control, frame, holomap
+from lessons.figures.tally import Tally
 
 FACTORS = 2 ** np.linspace(-2, 2, 13)
 KERNELS = ("gaussian", "epanechnikov", "tophat")
 POINTS = 300
+CELLS_IN_H = 64  # for pooling; even a tophat estimate then changes by under 1%
 HEADROOM = 1.4  # over the default estimates, for the narrower settings
 
 
 def line_panels(table: Table) -> tuple[list[hv.HoloMap], list[str]]:
     """The panels, and what to say above them."""
-    survey = Survey(table.quantities[0], table.sample)
+    sample = table.sample
+    tally = Tally.of(sample.points[:, 0], sample.weights)
+    survey = Survey(table.quantities[0], tally, sample.period)
     views = views_of(survey, table.bounds)
     first, counts = next(iter(views.values())), _neighbour_counts(views.values())
-    stages = {name: Stage(view, counts.default) for name, view in views.items()}
+    stages = {name: Stage(survey, view, counts.default) for name, view in views.items()}
     menu = [control("view", stages, next(iter(stages)))] if len(stages) > 1 else []
 
     def panel(draw: Callable[..., hv.Overlay], *controls: hv.Dimension) -> hv.HoloMap:
@@ -63,6 +69,7 @@ def line_panels(table: Table) -> tuple[list[hv.HoloMap], list[str]]:
 class Stage:
     """Draws the frames of one view."""
 
+    survey: Survey
     view: View
     default_k: int
 
@@ -84,9 +91,15 @@ class Stage:
         gaussian_h = short(factor * self.view.h)
         h = float(f"{gaussian_h * get_kernel(kernel).canonical_ratio(1):.3g}")
         x = self._grid(gaussian_h)
-        density = self.view.estimates.parzen(h, kernel, x)
+        density = self.view.estimates.parzen(self._pooled, h, kernel, x)
         title = f"Parzen, h = {self.view.axis.length(h)}"
         return self._frame(self._curve(x, density, "Parzen", colors.PARZEN), title, density)
+
+    @cached_property
+    def _pooled(self) -> Sample:
+        view = self.view
+        narrowest, widest = view.h * FACTORS[[0, -1]]
+        return pooled(view.estimates.sample, [view.window], narrowest / CELLS_IN_H, [widest])
 
     def _grid(self, h: float) -> Array:
         low, high = np.clip(self.view.window, *self.view.estimates.ends)
@@ -109,30 +122,30 @@ class Stage:
     def _top(self) -> float:
         view = self.view
         _, heights = view.estimates.histogram(view.bin_width, view.origin, view.window)
-        smooth = view.estimates.parzen(view.h, "gaussian", self._grid(view.h))
+        smooth = view.estimates.parzen(self._pooled, view.h, "gaussian", self._grid(view.h))
         peak = float(max(heights.max(), smooth.max()))
         # The sharp peaks of k-NN get room too, unless the others would be left flat.
         sharp = 1.05 * view.estimates.neighbours(self.default_k, self._uneven_grid).max()
-        return float(np.clip(sharp, HEADROOM * peak, 2 * HEADROOM * peak))
+        return float(sharp) if HEADROOM < sharp / peak < 2 * HEADROOM else HEADROOM * peak
 
     @cached_property
     def _ticks(self) -> Array:
         """At evenly spaced ranks, and at the outermost values, which those would pass over."""
-        survey = self.view.estimates.survey
-        values = survey.column.values
-        ticks = survey.quantiles(np.linspace(0, 1, min(POINTS, survey.rest.size)))
+        tally = self.view.estimates.survey.rest
+        values = tally.values
+        ticks = tally.quantiles(np.linspace(0, 1, min(POINTS, tally.size)))
         ticks = np.union1d(ticks, np.concatenate([values[: POINTS // 10], values[-POINTS // 10 :]]))
         low, high = self.view.window
         return ticks[(low <= ticks) & (ticks <= high)]
 
     @cached_property
     def _marks(self) -> list[hv.Element]:
-        axis, survey, (low, high) = self.view.axis, self.view.estimates.survey, self.view.window
-        up = [0, axis.scale * self._top]
+        axis, up = self.view.axis, [0, self.view.axis.scale * self._top]
         lines = [
-            pile_line(axis.place([pile.value] * 2), up, survey.pile_text(pile), self._axes)
-            for pile in survey.piles
-            if low <= pile.value <= high
+            findings.pile_line(
+                axis.place([place] * 2), up, findings.pile_text(self.survey, pile), self._axes
+            )
+            for pile, place in self.view.piles.items()
         ]
         return [rug(axis.place(self._ticks), axes=self._axes, size=14, line_alpha=0.4), *lines]
 
@@ -146,7 +159,7 @@ class Stage:
 
 def _neighbour_counts(views: Iterable[View]) -> hv.Dimension:
     estimates = [view.estimates for view in views]
-    size = estimates[0].spread.size
+    size = estimates[0].sample.size
     least = min(size, max(each.least_k for each in estimates))
     # sqrt(N) leaves a large sample's curve needlessly rough; the best k grows like N^(4/5).
     default = min(size, max(round(size**0.5), round(size**0.8 / 2.5), 4 * least - 6))
@@ -155,22 +168,11 @@ def _neighbour_counts(views: Iterable[View]) -> hv.Dimension:
 
 
 def _findings(survey: Survey, views: dict[str, View]) -> list[str]:
-    found = survey.findings()
-    estimates = next(view.estimates for view in views.values() if not view.is_log)
-    if survey.piles:
-        found.append(f"the estimates are of the other {estimates.share:.0%}")
-    if LOG in views and survey.column.values[0] == 0:
-        found.append(f"the log scale leaves out {survey.column.counts[0]:,.0f} at 0")
-    span = float(np.ptp(survey.column.values))
-    for end, side in zip(estimates.ends, ("floor", "ceiling"), strict=True):
-        if np.isfinite(end):
-            found.append(f"reflected at a {side} of {survey.quantity.value(end, span)}")
-    if not survey.whole.period and next(iter(views)) != LOG:
-        half = survey.recording.step / 2
-        least, greatest = survey.column.values[[0, -1]]
-        areas = spilt(estimates, (least - half, greatest + half))
-        for area, side, bound in zip(areas, ("least", "greatest"), estimates.ends, strict=True):
-            # Chance alone leaves 1 / (N + 1) past the last of N samples.
-            if area > max(2 * SEEN_SPILL, 4 / survey.rest.size) and not np.isfinite(bound):
-                found.append(f"{area:.0%} of Parzen's area is past the {side} value (see bounds=)")
-    return found + ["the rug is thinned"] * (len(survey.column.values) > POINTS)
+    """Far values and limits belong to the view that the figure opens on."""
+    plain = next(view for view in views.values() if not view.is_log)
+    found = findings.on_recording(survey) + findings.on_share(plain.estimates)
+    if next(iter(views)) != LOG:
+        found += findings.on_far_values(survey, plain.window) + findings.on_limits(plain.estimates)
+    if LOG in views and (lost := survey.whole.counts[survey.whole.values <= 0].sum()):
+        found.append(f"the log scale leaves out {lost:,.0f} at 0 or below")
+    return found + ["the rug is thinned"] * (len(survey.rest.values) > POINTS)

@@ -9,92 +9,99 @@ import holoviews as hv
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lessons.display.internals.objects import palette
 from lessons.estimators import KNN, Histogram, Parzen, select_bandwidth
-from lessons.estimators.arrays import Array
-from lessons.estimators.inputs import as_sample
-from lessons.estimators.sample import Sample
+from lessons.estimators.inputs import Array, Sample, as_sample
+from lessons.estimators.rules import Recording
 from lessons.figures import colors, plane
-from lessons.figures.explore.quantity import Axis
+from lessons.figures.explore import findings
+from lessons.figures.explore.quantity import Axis, Quantity
+from lessons.figures.explore.rows import pooled, rows_of
 from lessons.figures.explore.spread import spread_in_plane
-from lessons.figures.explore.survey import (
-    ALL,
-    LOG,
-    MAIN,
-    Range,
-    Survey,
-    edges_over,
-    pile_line,
-    rows_of,
-    short,
-)
+from lessons.figures.explore.survey import ALL, LOG, MAIN, Survey, edges_over, short
 from lessons.figures.explore.table import Table
 from lessons.figures.layers import dots, heat
 from lessons.figures.sliders import control, frame, holomap
+from lessons.figures.tally import Range, Tally
 
 FACTORS = (0.35, 0.5, 0.7, 1, 1.4, 2, 2.8)
 MOST_DOTS = 400
-MOST_NEIGHBOURS = 200  # at the default: the noise is then 7%, and more only costs time
+MOST_NEIGHBOURS = 100  # at the default: the noise is then 10%, and the time grows with k
 PIXELS = 60
+CELLS_IN_H = 2  # for pooling; the narrowest bumps then lose 1% of their width
+PALEST = 0.1  # of the colour scale: the shade that three dots in four should at least lie on
 
+Part = tuple[bool, bool]  # whether the rows' x and their y lie on a pile
 Shades = tuple[list[Array], Array, str]  # the pixels' centres, the density, and the setting
 
 
 def plane_panels(table: Table) -> tuple[list[hv.HoloMap], list[str]]:
     """The one panel, and what to say above it."""
-    whole = Plane.of(table.sample, table)
+    whole = Plane.of(table.sample, table.quantities)
     names = dict.fromkeys(name for survey in whole.surveys for name in survey.ranges)
     views = {name: PlaneView(whole, name) for name in sorted(names, key=lambda n: (n != MAIN, n))}
-    found = [f"{s.quantity.name}: {', '.join(s.findings())}" for s in whole.surveys if s.findings()]
+    lost = 0
     if any(survey.is_skewed for survey in whole.surveys):
-        logs = whole.of_logarithms(table)
-        log = {LOG: PlaneView(logs, MAIN)}
-        lost = table.sample.size - logs.sample.size
+        log = {LOG: PlaneView(whole.of_logarithms(), MAIN)}
+        lost = table.sample.size - log[LOG].plane.sample.size
         opens = not lost and any(survey.wants_log for survey in whole.surveys)
         views = log | views if opens else views | log
-        found += [f"the log scale leaves out {lost:,} at 0 or below"] * bool(lost)
-    found += [f"the dots show about {MOST_DOTS}"] * (table.sample.size > MOST_DOTS)
 
     def draw(estimator: str, factor: float, view: str = next(iter(views))) -> hv.Overlay:
         return views[view].frame(estimator, factor)
 
     controls = [control("estimator", ESTIMATORS, "Parzen"), control("width / default", FACTORS, 1)]
     controls += [control("view", views, next(iter(views)))] * (len(views) > 1)
-    return [holomap(draw, *controls)], found
+    return [holomap(draw, *controls)], _findings(whole, next(iter(views.values())), lost)
+
+
+def _findings(whole: "Plane", opening: "PlaneView", lost: int) -> list[str]:
+    said = [(survey.quantity.name, findings.on_recording(survey)) for survey in whole.surveys]
+    found = [f"{name}: {', '.join(words)}" for name, words in said if words]
+    found += [f"{opening.far:,} out of view"] * bool(opening.far)
+    found += [f"the log scale leaves out {lost:,} at 0 or below"] * bool(lost)
+    return found + [f"the dots show about {MOST_DOTS}"] * (whole.sample.n > MOST_DOTS)
 
 
 @dataclass(frozen=True, eq=False)
 class Plane:
     sample: Sample
     surveys: list[Survey]
+    recorded: Sample  # for the dots: the sample, unless that had to be spread
     share: float = 1.0  # of all the observations
 
     @classmethod
-    def of(cls, sample: Sample, table: Table) -> "Plane":
-        columns = (as_sample(values, counts=sample.weights) for values in sample.points.T)
-        surveys = list(map(Survey, table.quantities, columns))
-        return cls(sample, surveys, sample.size / table.sample.size)
+    def of(cls, sample: Sample, quantities: list[Quantity]) -> "Plane":
+        tallies = (Tally.of(values, sample.weights) for values in sample.points.T)
+        return cls(sample, list(map(Survey, quantities, tallies)), sample)
 
-    def of_logarithms(self, table: Table) -> "Plane":
+    def of_logarithms(self) -> "Plane":
+        """Of the skewed columns. Steps are uneven there, so the values are spread first."""
         skewed = [survey.is_skewed for survey in self.surveys]
         kept = rows_of(self.sample, self.sample.points[:, skewed].min(axis=1) > 0)
-        kept = spread_in_plane(kept, [survey.recording for survey in self.surveys])
-        points = np.array(kept.points)
-        points[:, skewed] = np.log10(np.abs(points[:, skewed]))
+
+        def logarithms(sample: Sample) -> Sample:
+            points = np.array(sample.points)
+            points[:, skewed] = np.log10(np.abs(points[:, skewed]))
+            return as_sample(points, counts=sample.weights)
+
+        steps = [s.recording if s.is_skewed else Recording() for s in self.surveys]
         quantities = [
-            replace(q, name=f"log₁₀ of {Axis(q).label}", unit=None) if is_log else q
-            for q, is_log in zip(table.quantities, skewed, strict=True)
+            Quantity(f"log₁₀ of {Axis(s.quantity).label}") if s.is_skewed else s.quantity
+            for s in self.surveys
         ]
-        return Plane.of(
-            as_sample(points, counts=kept.weights), replace(table, quantities=quantities)
-        )
+        logs = Plane.of(logarithms(spread_in_plane(kept, steps)), quantities)
+        return replace(logs, recorded=logarithms(kept), share=kept.size / self.sample.size)
 
     @cached_property
     def h(self) -> Array:
-        return np.asarray(select_bandwidth(self.sample))
+        """A few different values keep their own bumps, as they do in one column."""
+        few = [survey.is_discrete for survey in self.surveys]
+        halves = np.array([survey.step / 2 for survey in self.surveys])
+        return halves if all(few) else np.where(few, halves, select_bandwidth(self.sample))
 
     @cached_property
-    def parts(self) -> dict[tuple[bool, bool], Sample]:
-        """The rows, by whether their x and their y lie on a pile."""
+    def parts(self) -> dict[Part, Sample]:
         on_x, on_y = map(Survey.on_a_pile, self.surveys, self.sample.points.T)
         kinds = product((False, True), repeat=2)
         rows = {(x, y): (on_x == x) & (on_y == y) for x, y in kinds}
@@ -112,7 +119,7 @@ class Plane:
     @cached_property
     def dots(self) -> Array:
         """Some rows at random, and the outermost, so that a rare value is seen."""
-        sample, random = self.sample, np.random.default_rng(0)
+        sample, random = self.recorded, np.random.default_rng(0)
         if sample.n <= MOST_DOTS:
             return sample.points
         shares = None if sample.weights is None else sample.shares
@@ -140,6 +147,13 @@ class PlaneView:
     def windows(self) -> list[Range]:
         ranges = zip(self.ranges, self.h, strict=True)
         return [(low - 2.5 * h, high + 2.5 * h) for (low, high), h in ranges]
+
+    @cached_property
+    def far(self) -> int:
+        """How many observations are outside the windows."""
+        sample, (lows, highs) = self.plane.sample, np.transpose(self.windows)
+        is_far = ((sample.points < lows) | (sample.points > highs)).any(axis=1)
+        return round(sample.size * sample.shares[is_far].sum())
 
     @cached_property
     def axes(self) -> list[Axis]:
@@ -173,21 +187,43 @@ class PlaneView:
         density = np.sum([self._smoothed(part, widths) for part in self.plane.parts], axis=0)
         return self.pixels, density, "h = " + " and ".join(map(Axis.length, self.axes, widths))
 
-    def _smoothed(self, part: tuple[bool, bool], widths: ArrayLike) -> Array:
-        """A pile is smoothed along its line only, and stays one pixel thick."""
-        rows, half_a_pixel = self.plane.parts[part], np.ptp(self.windows, axis=1) / (2 * PIXELS)
-        estimate = Parzen(rows, h=np.where(part, half_a_pixel, widths))
+    def _smoothed(self, part: Part, widths: ArrayLike) -> Array:
+        rows = self._pooled[part]
+        estimate = Parzen(rows, h=self._widths(part, widths))
         return rows.size / self.plane.sample.size * estimate.pdf(plane.grid(*self.pixels))
 
+    def _widths(self, part: Part, widths: ArrayLike) -> Array:
+        """A pile is smoothed along its line only, and stays one pixel thick."""
+        return np.where(part, np.ptp(self.windows, axis=1) / (2 * PIXELS), widths)
+
     @cached_property
+    def _pooled(self) -> dict[Part, Sample]:
+        cell, widest = FACTORS[0] * self.h / CELLS_IN_H, FACTORS[-1] * self.h
+        parts = self.plane.parts.items()
+        return {part: pooled(rows, self.windows, cell, widest) for part, rows in parts}
+
+    @cached_property
+    def _off_the_piles(self) -> Array:
+        """The default estimate without the piles' ridges, which would leave all else white."""
+        return self._smoothed(min(self.plane.parts, key=sum), self.h)
+
+    @property
     def darkest(self) -> float:
-        """Set by the points off the piles, whose ridges would leave all else white."""
-        return 1.3 * float(self._smoothed(min(self.plane.parts, key=sum), self.h).max())
+        return 1.3 * float(self._off_the_piles.max())
+
+    @cached_property
+    def shades(self) -> tuple[str, ...]:
+        """The scale's colours. They darken sooner if a sharp peak would leave the rest white."""
+        heights = np.sort(self._off_the_piles, axis=None) / self.darkest
+        faint = heights[np.cumsum(heights).searchsorted(heights.sum() / 4)]
+        power = min(1, np.log(PALEST) / np.log(faint))
+        places = np.round(255 * np.linspace(0, 1, 256) ** power).astype(int)
+        return tuple(np.take(palette(colors.HEAT, 256), places).tolist())
 
     @cached_property
     def marks(self) -> list[hv.Element]:
         x, y = map(Axis.place, self.axes, self.plane.dots.T)
-        look = {"size": 4, "line_color": "white", "line_width": 0.5}
+        look = {"size": 3, "line_alpha": 0, "fill_alpha": 0.6}
         marks = [dots(x, y, "samples", colors.SAMPLES, self.labels, **look)]
         for side, (survey, (low, high)) in enumerate(
             zip(self.plane.surveys, self.windows, strict=True)
@@ -196,7 +232,8 @@ class PlaneView:
                 ends = np.array(self.windows)
                 ends[side] = pile.value
                 x, y = map(Axis.place, self.axes, ends)
-                marks.append(pile_line(x, y, survey.pile_text(pile), self.labels))
+                label = f"{survey.quantity.name}: {findings.pile_text(survey, pile)}"
+                marks.append(findings.pile_line(x, y, label, self.labels))
         return marks
 
     @property
@@ -208,7 +245,7 @@ class PlaneView:
         scale = self.plane.share * self.axes[0].scale * self.axes[1].scale
         shades = scale * np.minimum(density, 100 * self.darkest)
         x, y = map(Axis.place, self.axes, centres)
-        image = heat(x, y, shades, self.labels, clim=(0, scale * self.darkest))
+        image = heat(x, y, shades, self.labels, clim=(0, scale * self.darkest), cmap=self.shades)
         xlim, ylim = map(tuple, map(Axis.place, self.axes, self.windows))
         title = f"{estimator}, {setting}"
         return frame(image, *self.marks, title=title, xlim=xlim, ylim=ylim, height=380)

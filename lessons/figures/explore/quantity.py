@@ -1,6 +1,8 @@
 """What a column measures, and how its numbers are written and put on an axis."""
 
 import math
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -9,12 +11,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from lessons.estimators.arrays import Array
-from lessons.estimators.reals import as_numbers
+from lessons.estimators.inputs import Array, as_numbers
+from lessons.figures.ruler import shown
 
 SECONDS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1, "millisecond": 1e-3}
 PLAIN = 1e-3, 1e5  # between these, a tick needs at most five digits
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_DATE = re.compile(r"\d+([-/.])\w+\1\d+(\s.*|T.*)?|\d{4}-\d\d|.*\b[A-Z][a-z]{2}\w*\b.* \d{4}")
+_TIME = re.compile(r"\d+:\d\d.*")
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Quantity:
         if isinstance(getattr(values, "dtype", None), pd.CategoricalDtype):
             values = np.asarray(values)
         kind = pd.api.types.infer_dtype(values)
+        if kind == "string":
+            values, kind = _written_dates(name, pd.Series(values)), "date"
         if kind == "time":
             hours = pd.to_timedelta(pd.Series(values).map(str, "ignore")) / pd.Timedelta(hours=1)
             return cls(name, "hour", is_clock=True), hours.to_numpy()
@@ -40,7 +45,7 @@ class Quantity:
             start = dates.min().normalize()
             durations = dates - start
         else:
-            return cls(name), as_numbers(values, "samples")[0]
+            return cls(name), as_numbers(values, name)[0]
         seconds = np.asarray(durations / pd.Timedelta(seconds=1))
         span = np.ptp(np.nanquantile(seconds, [0.05, 0.95])) or np.nanmax(np.abs(seconds))
         # The largest unit of which most of the data span several.
@@ -68,16 +73,15 @@ class Quantity:
 
     def length(self, value: float, digits: int = 3) -> str:
         """A width, with its unit."""
-        text = written(value, digits)
+        text = shown(value, digits, zeros=False)
         return f"{text} {self.unit}{'' if text == '1' else 's'}" if self.unit else text
 
     def value(self, value: float, span: float) -> str:
         """A position, finely enough to tell it from the others within `span`."""
         if self.start:
             date = pd.Timestamp(self.dates(value)[()])
-            return str(date.round("min" if self.unit in ("day", "hour") else "ms")).removesuffix(
-                " 00:00:00"
-            )
+            text = str(date.round("min" if self.unit in ("day", "hour") else "ms"))
+            return text.removesuffix(":00").removesuffix(" 00:00")
         return self.length(value, 5 + max(0, math.floor(math.log10(abs(value) / span or 1))))
 
 
@@ -109,7 +113,7 @@ class Axis:
         if self.offset:
             label += f" {'−' if self.offset > 0 else '+'} {abs(self.offset):,.15g}"
         notes = [f"{self.quantity.unit}s"] if self.quantity.unit and not self.quantity.start else []
-        notes += [f"in units of {written(self.scale)}"] * (self.scale != 1)
+        notes += [f"in units of {shown(self.scale, zeros=False)}"] * (self.scale != 1)
         notes += ["log scale"] * self.is_log
         return f"{label} ({', '.join(notes)})" if notes else label
 
@@ -126,23 +130,31 @@ class Axis:
         return np.power(10.0, t) if self.is_log else np.subtract(t, self.offset) / self.scale
 
     def length(self, width: float) -> str:
-        return f"{written(width)} in log₁₀" if self.is_log else self.quantity.length(width)
+        if self.is_log:
+            return f"{shown(width, zeros=False)} in log₁₀"
+        return self.quantity.length(width)
 
     def value(self, t: float, span: float) -> str:
         return self.quantity.length(10**t) if self.is_log else self.quantity.value(t, span)
 
 
-def written(value: float, digits: int = 3) -> str:
-    """A number as a person would write it.
-
-    >>> written(38123), written(0.25), written(3.8e-9), written(1e12), written(-999, 5)
-    ('38,100', '0.25', '3.8 × 10⁻⁹', '10¹²', '-999')
-    """
-    rounded = float(f"{value:z.{digits}g}")
-    if rounded == 0 or 1e-4 <= abs(rounded) < 10.0 ** (7 + digits):
-        return f"{rounded:,.15g}"
-    first, power = f"{rounded:.{digits - 1}e}".split("e")
-    return f"{float(first):.15g} × 10{str(int(power)).translate(_RAISED)}".removeprefix("1 × ")
+def _written_dates(name: str, texts: pd.Series) -> pd.Series:
+    """Text is read only in the one form that has a single meaning: year, month and day."""
+    first = str(texts.dropna().iloc[0]).strip()
+    if _TIME.fullmatch(first):
+        raise TypeError(
+            f"{name} holds text such as {first[:40]!r}. Convert clock times with "
+            'pd.to_datetime(column, format="mixed").dt.time, and durations with pd.to_timedelta.'
+        )
+    if not _DATE.fullmatch(first):
+        as_numbers(texts, name)  # it names the fault
+    with suppress(ValueError):
+        return pd.to_datetime(texts, format="ISO8601")
+    raise TypeError(
+        f"{name} holds dates as text, and not all in the form 2024-01-31. Convert them with "
+        'pd.to_datetime(column). Add dayfirst=True if the day comes first, errors="coerce" if '
+        "some cells are no dates, and utc=True if their time zones differ."
+    )
 
 
 def _dates(values: Any) -> pd.DatetimeIndex:

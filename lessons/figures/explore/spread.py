@@ -3,34 +3,33 @@
 Left tied, they would make the k-NN estimate a comb, and a shifted histogram jump.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from lessons.estimators.arrays import Array, Indices
-from lessons.estimators.inputs import as_sample
-from lessons.estimators.rules.column import Column
-from lessons.estimators.rules.recording import Recording
-from lessons.estimators.sample import Sample
+from lessons.estimators.inputs import Array, Indices, Sample, as_sample
+from lessons.estimators.rules import Recording
 
 MOST_PLACES = 256  # for one value, so that a frequency table is never written out in full
 # Multiples of these fill a square evenly: the powers -1 and -2 of the real root of x³ = x + 1.
 EVEN_IN_THE_PLANE = np.array([0.7548776662466927, 0.5698402909980532])
 
 
-def spread_on_line(sample: Sample, column: Column, recording: Recording, h: float) -> Sample:
-    """Evenly, which adds no peaks of its own. Ties that have no step are spread over h."""
-    if not recording.grain and not column.has_ties:
+def spread_on_line(sample: Sample, width: float, parts: int = 1) -> Sample:
+    """Each row evenly over a width, which adds no peaks. Each sample is first cut into `parts`."""
+    if not width or (sample.weights is None and parts == 1):
         return sample
-    rows, fractions, counts = _places(column.counts)
-    values = centred(column.values, recording)[rows]
-    values += (fractions - 0.5) * (recording.step or recording.grain or h)
+    rows, fractions, counts = _places(parts * _counts(sample))
+    values = sample.points[rows, 0] + (fractions - 0.5) * width
     return as_sample(values, counts=counts, period=sample.period)
 
 
-def spread_in_plane(sample: Sample, recordings: list[Recording]) -> Sample:
+def spread_in_plane(sample: Sample, recordings: Iterable[Recording]) -> Sample:
+    recordings = list(recordings)
     steps = np.array([recording.step for recording in recordings])
     if not steps.any():
         return sample
-    rows, _, counts = _places(np.ones(sample.n) if sample.weights is None else sample.weights)
+    rows, _, counts = _places(_counts(sample))
     points = np.stack(list(map(centred, sample.points.T, recordings)), axis=1)[rows]
     points += ((0.5 + np.arange(len(rows))[:, None] * EVEN_IN_THE_PLANE) % 1 - 0.5) * steps
     return as_sample(points, counts=counts)
@@ -40,6 +39,10 @@ def centred(values: Array, recording: Recording) -> Array:
     """In the middle of their steps, which a second rounding, after a change of unit, upsets."""
     step, edge = recording.step, recording.edge
     return edge + step * (np.floor((values - edge) / step) + 0.5) if step else values
+
+
+def _counts(sample: Sample) -> Array:
+    return np.ones(sample.n) if sample.weights is None else sample.weights
 
 
 def _places(counts: Array) -> tuple[Indices, Array, Array | None]:

@@ -13,6 +13,7 @@ from lessons.estimators.reals import as_numbers
 from lessons.estimators.sample import Sample
 from lessons.estimators.settings import as_bounds
 from lessons.figures.explore.quantity import Quantity
+from lessons.figures.tally import DUST, Range
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Table:
     sample: Sample  # the full rows, as numbers
     quantities: list[Quantity]
     empty: int  # how many observations have an empty cell
-    bounds: tuple[float, float] | None  # an open end is infinite
+    bounds: Range | None  # an open end is infinite
 
 
 def read_table(samples: Any, *, bounds: Any, period: Any, counts: Any) -> Table:
@@ -41,6 +42,12 @@ def read_table(samples: Any, *, bounds: Any, period: Any, counts: Any) -> Table:
     points = np.ma.array(np.stack(columns, axis=1))
     points[is_empty] = np.ma.masked
     sample = as_sample(points, counts=counts, period=_ends(period, first))
+    for quantity, (low, high) in zip(quantities, sample.extent, strict=True):
+        if high - low <= 2 * DUST * abs(low):
+            raise ValueError(
+                f"Every value of {quantity.name} is {quantity.value(low, abs(low) or 1)}. With no "
+                "spread, there is no density to draw. Check that it is the column that you mean."
+            )
     empty = is_empty.sum() if counts is None else np.nansum(_flat(counts)[is_empty])
     ends = None if bounds is None else as_bounds(_ends(bounds, first), sample)
     return Table(sample, list(quantities), int(empty), ends)
@@ -66,7 +73,7 @@ def _columns(samples: Any) -> list[tuple[str, Any]]:
     ]
 
 
-def _ends(ends: Any, quantity: Quantity) -> Any:
+def _ends(ends: Any, quantity: Quantity) -> tuple[Any, ...] | None:
     if quantity.unit is None or not np.iterable(ends):
         return ends
     return tuple(None if end is None else quantity.number(end) for end in ends)
