@@ -10,7 +10,11 @@ from scipy.stats import norm
 import lessons
 from lessons.data import load
 from lessons.display import figure_bundle
-from lessons.estimators import count_modes
+from lessons.estimators import Parzen, count_modes
+from lessons.estimators.inputs import as_sample
+from lessons.figures.explore.plane import Plane, PlaneView
+from lessons.figures.explore.quantity import Quantity
+from lessons.figures.explore.survey import short
 from tests.support.figures import idle_controls, show
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
@@ -126,6 +130,7 @@ def test_empty_cells_are_counted_and_left_out():
         lambda dates: dates,
         lambda dates: dates.tz_localize("Asia/Shanghai"),
         lambda dates: [None, *dates.date],
+        lambda dates: pd.Series([None, *dates.strftime("%Y-%m-%d")]),
         lambda dates: dates.to_period("D"),
         lambda dates: dates.to_numpy().astype("datetime64[D]"),
     ],
@@ -206,6 +211,103 @@ def test_each_of_a_few_values_gets_a_bar_of_its_own(values):
     histogram = first_layers(lessons.explore(values, counts=counts))[0]
     shares = histogram["y"] * np.diff(histogram.edges)
     assert_allclose(shares[shares > 0], counts / 1000)
+
+
+@pytest.mark.parametrize("month", [0, 6, 11])
+@pytest.mark.parametrize("period", [(1, 13), None])
+def test_a_busy_month_stays_a_bar(month, period):
+    counts = np.array([30, 35, 28, 40, 33, 31, 30, 36, 29, 41, 30, 33])
+    counts[month] = 900
+    histogram = first_layers(lessons.explore(range(1, 13), counts=counts, period=period))[0]
+    assert_allclose(histogram["y"][histogram["y"] > 0], counts / counts.sum())
+
+
+@pytest.mark.parametrize(
+    ("values", "period"),
+    [
+        (np.r_[np.floor(-6 * np.log(norm.cdf(NORMAL))).repeat(10), [0] * 700], None),
+        (np.r_[np.arange(0, 360, 10).repeat(200), [0] * 700], (0, 360)),
+    ],
+)
+def test_a_pile_with_a_bar_to_itself_leaves_no_hole(values, period):
+    histogram = first_layers(lessons.explore(values, period=period))[0]
+    assert histogram["y"][0] * np.diff(histogram.edges)[0] == pytest.approx(np.mean(values == 0))
+
+
+def test_the_bars_start_where_the_step_of_dry_days_ends():
+    wet = np.ceil(-40 * np.log(norm.cdf(NORMAL))) / 10
+    for bounds in None, (0, None):
+        histogram = first_layers(lessons.explore(np.r_[wet, [0] * 600], bounds=bounds))[0]
+        assert histogram.edges[0] == pytest.approx(0.05)
+        assert histogram["y"].argmax() == 0
+
+
+def test_a_pile_among_fine_steps_makes_no_peak():
+    figure = lessons.explore(np.r_[(170 + 9 * NORMAL).round(1).repeat(2), [180] * 150])
+    assert "16% are exactly 180" in heading(figure)
+    truth = 800 / 950 * norm.pdf(180, 170, 9)
+    assert_allclose(heights_at(first_layers(figure), [180])[1:], truth, rtol=0.15)
+
+
+def test_heaps_give_no_comb_in_any_panel():
+    exact = 57 + 3 * NORMAL.repeat(50) + np.tile(np.linspace(-0.5, 0.5, 50), 400)
+    layers = first_layers(lessons.explore(np.r_[exact.round(), exact[::41].round(1)]))
+    x = np.linspace(55, 59, 17)
+    assert_allclose(heights_at(layers, x), [norm.pdf(x, 57, 3)] * 3, rtol=0.15)
+
+
+@pytest.mark.parametrize("values", [np.r_[NORMAL, 8], np.r_[np.repeat([1, 2, 3, 4], 8), 6, 9]])
+def test_a_stray_that_squeezes_nothing_stays_in_view(values):
+    assert views(lessons.explore(values)) == []
+
+
+def test_pooling_the_rows_of_a_large_sample_changes_no_picture():
+    rows = np.random.default_rng(0).standard_t(2, (60_000, 2))
+    line = lessons.explore(rows[:, 0])
+    curve, h = first_layers(line)[2], default_frames(line)[2].label.rpartition(" ")[2]
+    assert_allclose(curve["y"], Parzen(rows[:, 0], h=float(h)).pdf(curve["x"]), atol=1e-5)
+    plane = PlaneView(Plane.of(as_sample(rows), [Quantity("a"), Quantity("b")]), "the middle")
+    pixels, shades, _ = plane.parzen(1)
+    exact = Parzen(rows, h=list(map(short, plane.h))).pdf(np.stack(np.meshgrid(*pixels), axis=-1))
+    assert_allclose(shades, exact, atol=0.002 * exact.max())
+
+
+def test_a_table_of_pairs_with_one_vast_count_is_drawn():
+    figure = lessons.explore([[0, 0], [0, 1], [1, 0], [2, 3]], counts=[500, 20, 10**6, 1])
+    [image] = first_layers(figure)
+    assert image["z"].max() == pytest.approx(norm.pdf(0, scale=0.5) ** 2, rel=0.03)
+
+
+def test_two_skewed_columns_open_on_logarithms_with_the_dots_as_recorded():
+    counts = np.ceil(np.exp(np.random.default_rng(0).normal(3, 2, (200, 2))))
+    figure = lessons.explore(counts)
+    assert views(figure)[0] == "log scale"
+    assert_allclose(default_frames(figure)[0].values()[1].array(), np.log10(counts))
+
+
+def test_a_pile_that_came_from_arithmetic_is_taken_whole():
+    dust = (NORMAL + 0.1) - NORMAL - 0.1
+    figure = lessons.explore(np.r_[dust, -3 * np.log(norm.cdf(NORMAL))])
+    assert "50% are exactly 0; the estimates are of the other 50%" in heading(figure)
+
+
+def test_a_fill_value_is_written_briefly():
+    assert "exactly 9.97 × 10³⁶" in heading(lessons.explore(np.r_[NORMAL, [9.97e36] * 30]))
+
+
+@pytest.mark.parametrize("beside", [np.zeros(400), np.full(400, 5.0)])
+def test_no_log_scale_is_offered_if_it_would_have_nothing_to_show(beside):
+    skewed = np.exp(2 * NORMAL)
+    assert "log scale" not in views(
+        lessons.explore(np.c_[[*0 * skewed, *skewed], [*skewed, *beside]])
+    )
+
+
+def test_knn_of_a_vast_table_of_pairs_is_its_density():
+    cells = np.mgrid[-20:21, -20:21].reshape(2, -1).T
+    counts = np.round(1e12 * norm.pdf(cells, scale=5).prod(axis=1))
+    image = lessons.explore(cells, counts=counts).values()[0]["k-NN", 2.8].values()[0]
+    assert image["z"].max() == pytest.approx(norm.pdf(0, scale=5) ** 2, rel=0.1)
 
 
 def test_inches_stored_as_centimetres_keep_their_two_modes():
@@ -289,13 +391,20 @@ def test_size_does_not_grow_with_the_sample():
     ("samples", "bounds", "cause"),
     [
         ([np.nan, None], None, "No row is full"),
+        (pd.to_datetime([None, None]), None, "No row is full"),
         ([1, 2, np.inf], None, "infinite"),
         ([], None, "empty"),
         (pd.date_range("2020", periods=9), (0, None), "Give a date"),
         (["3,6", "1,8"], None, "decimal commas"),
         (pd.Series(["9.5", "?", "3"]), None, r"'\?'.*na_values"),
         (["9.5", "3"], None, "astype"),
-        ([0.1] * 5, None, "spread"),
+        (["31/01/2024", "01/02/2024"], None, "pd.to_datetime.*dayfirst"),
+        (["2024-01-31", "unknown"], None, "pd.to_datetime.*coerce"),
+        (["Jan 31, 2024", "Feb 1, 2024"], None, "pd.to_datetime"),
+        (["9:30", "10:45"], None, "clock times.*durations"),
+        ([0.3, 0.1 + 0.2], None, "Every value of x is 0.3. With no spread"),
+        (pd.to_datetime(["2024-03-09"] * 9), None, "is 2024-03-09. With"),
+        (pd.DataFrame({"a": [1, 2], "b": [7, 7]}), None, "Every value of b is 7"),
         (np.ones((9, 3)), None, "one or two columns"),
         (NORMAL, (0, None), "outside"),
         (FAITHFUL, (0, None), "bounds"),

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons.estimators.inputs import EPSILON, Array, Mask
+from lessons.estimators.arrays import EPSILON, Array, Mask
 
 Range = tuple[float, float]
 
@@ -67,6 +67,12 @@ class Tally:
         return (
             (float(self.values[first]), float(self.values[last])) if last > first else self.extent
         )
+
+    def radius(self, centre: float, count: int) -> float:
+        """How far from `centre` one must go to hold so many samples."""
+        distances = np.abs(self.values - centre)
+        order = distances.argsort(kind="stable")
+        return float(distances[order[np.cumsum(self.counts[order]).searchsorted(count)]])
 
     def without_strays(self, share: float) -> Range:
         """The extent, less the far values that would squeeze the others into under half of it.

@@ -33,7 +33,7 @@ def heights(frame, label):
 
 
 def numbers(frame):
-    return [float(text) for text in re.findall(r"\d[\d.]*(?:e-?\d+)?", frame.label)]
+    return [float(text.replace(",", "")) for text in re.findall(r"\d(?:[\d.]|,\d)*", frame.label)]
 
 
 def gap(frame):

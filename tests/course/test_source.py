@@ -55,7 +55,7 @@ def test_only_tied_samples_have_a_step():
     [
         (stats.norm(), 0),
         (stats.uniform(), 0.5),
-        (stats.expon(), 0.2),
+        (stats.expon(), 0.25),
         ([0.5, 1.5, 1.5, 2.5] * 9, 1.5),
     ],
 )

@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from lessons.estimators import KNN, Histogram, Parzen, select_bandwidth, select_bin_width
-from lessons.estimators.inputs import Array, Sample, as_sample
+from lessons.estimators.arrays import Array
+from lessons.estimators.inputs import as_sample
+from lessons.estimators.sample import Sample
 from lessons.figures.explore.rows import rows_of
 from lessons.figures.explore.spread import centred, spread_on_line
 from lessons.figures.explore.survey import Survey, edges_over
@@ -110,6 +112,7 @@ class Estimates:
         inner = edges[(edges > low + h / 3) & (edges < high - h / 3)]
         edges = np.union1d(inner, np.clip(edges[[0, -1]], low, high))
         if self.survey.period:
+            edges = edges[edges < window[1] + 0.999 * h]  # the next bar is the first again
             heights = Histogram(self._over_steps, h=h, x0=origin).pdf(edges[:-1] + h / 2)
         else:
             heights = Histogram(self._over_steps, bins=edges).density

@@ -47,9 +47,8 @@ def on_far_values(survey: Survey, window: Range) -> list[str]:
 
 def on_share(estimates: Estimates) -> list[str]:
     survey = estimates.survey
-    return [f"the estimates are of the other {_part(survey.rest.size, survey)}"] * bool(
-        survey.piles
-    )
+    part = _part(survey.rest.size, survey)
+    return [f"the estimates are of the other {part}"] * bool(survey.piles)
 
 
 def on_limits(estimates: Estimates) -> list[str]:

@@ -8,7 +8,8 @@ import holoviews as hv
 import numpy as np
 
 from lessons.estimators import get_kernel
-from lessons.estimators.inputs import Array, Sample
+from lessons.estimators.arrays import Array
+from lessons.estimators.sample import Sample
 from lessons.figures import colors
 from lessons.figures.explore import findings
 from lessons.figures.explore.rows import pooled

@@ -11,12 +11,14 @@ from numpy.typing import ArrayLike
 
 from lessons.display.internals.objects import palette
 from lessons.estimators import KNN, Histogram, Parzen, select_bandwidth
-from lessons.estimators.inputs import Array, Sample, as_sample
+from lessons.estimators.arrays import Array
+from lessons.estimators.inputs import as_sample
 from lessons.estimators.rules import Recording
+from lessons.estimators.sample import Sample
 from lessons.figures import colors, plane
 from lessons.figures.explore import findings
 from lessons.figures.explore.quantity import Axis, Quantity
-from lessons.figures.explore.rows import pooled, rows_of
+from lessons.figures.explore.rows import pooled, rows_of, written_out
 from lessons.figures.explore.spread import spread_in_plane
 from lessons.figures.explore.survey import ALL, LOG, MAIN, Survey, edges_over, short
 from lessons.figures.explore.table import Table
@@ -27,9 +29,10 @@ from lessons.figures.tally import Range, Tally
 FACTORS = (0.35, 0.5, 0.7, 1, 1.4, 2, 2.8)
 MOST_DOTS = 400
 MOST_NEIGHBOURS = 100  # at the default: the noise is then 10%, and the time grows with k
+MOST_ROWS = 100_000  # of a frequency table, for k-NN: a search among uneven counts is slow
 PIXELS = 60
 CELLS_IN_H = 2  # for pooling; the narrowest bumps then lose 1% of their width
-PALEST = 0.1  # of the colour scale: the shade that three dots in four should at least lie on
+PALEST = 0.1  # of the colour scale: the shade that nine dots in ten should at least lie on
 
 Part = tuple[bool, bool]  # whether the rows' x and their y lie on a pile
 Shades = tuple[list[Array], Array, str]  # the pixels' centres, the density, and the setting
@@ -41,9 +44,9 @@ def plane_panels(table: Table) -> tuple[list[hv.HoloMap], list[str]]:
     names = dict.fromkeys(name for survey in whole.surveys for name in survey.ranges)
     views = {name: PlaneView(whole, name) for name in sorted(names, key=lambda n: (n != MAIN, n))}
     lost = 0
-    if any(survey.is_skewed for survey in whole.surveys):
-        log = {LOG: PlaneView(whole.of_logarithms(), MAIN)}
-        lost = table.sample.size - log[LOG].plane.sample.size
+    if logs := whole.of_logarithms():
+        log = {LOG: PlaneView(logs, MAIN)}
+        lost = table.sample.size - logs.sample.size
         opens = not lost and any(survey.wants_log for survey in whole.surveys)
         views = log | views if opens else views | log
 
@@ -75,10 +78,15 @@ class Plane:
         tallies = (Tally.of(values, sample.weights) for values in sample.points.T)
         return cls(sample, list(map(Survey, quantities, tallies)), sample)
 
-    def of_logarithms(self) -> "Plane":
-        """Of the skewed columns. Steps are uneven there, so the values are spread first."""
+    def of_logarithms(self) -> "Plane | None":
+        """Of the skewed columns, if any. Steps are uneven there, so the values are spread first."""
         skewed = [survey.is_skewed for survey in self.surveys]
-        kept = rows_of(self.sample, self.sample.points[:, skewed].min(axis=1) > 0)
+        is_positive = (self.sample.points[:, skewed] > 0).all(axis=1)
+        if not any(skewed) or not is_positive.any():
+            return None
+        kept = rows_of(self.sample, is_positive)
+        if not np.ptp(kept.points, axis=0).all():
+            return None
 
         def logarithms(sample: Sample) -> Sample:
             points = np.array(sample.points)
@@ -109,12 +117,18 @@ class Plane:
 
     @cached_property
     def spread(self) -> Sample:
-        return spread_in_plane(self.sample, [survey.recording for survey in self.surveys])
+        return self._spread(self.sample)
+
+    def _spread(self, sample: Sample) -> Sample:
+        return spread_in_plane(sample, [survey.recording for survey in self.surveys])
 
     @cached_property
     def scaled(self) -> Sample:
         """In units of h, or the axis with the larger numbers would decide the neighbours."""
-        return as_sample(self.spread.points / self.h, counts=self.spread.weights)
+        spread = self.spread
+        if self.sample.counted:
+            spread = self._spread(written_out(self.sample, MOST_ROWS))
+        return as_sample(spread.points / self.h)
 
     @cached_property
     def dots(self) -> Array:
@@ -175,11 +189,10 @@ class PlaneView:
 
     def neighbours(self, factor: float) -> Shades:
         scaled, h = self.plane.scaled, self.plane.h
-        tied = 1 if scaled.weights is None else scaled.weights.max()
-        usual = max(min(scaled.size**0.5, MOST_NEIGHBOURS), 4 * tied - 4)
-        k = int(np.clip(round(factor**2 * usual), 2, scaled.size))
+        k = int(np.clip(round(factor**2 * min(scaled.n**0.5, MOST_NEIGHBOURS)), 2, scaled.n))
         with warnings.catch_warnings(action="ignore"):  # a pole takes the darkest shade
             density = KNN(scaled, k=k).pdf(plane.grid(*self.pixels) / h) / h.prod()
+        k = round(k * self.plane.sample.size / scaled.n)
         return self.pixels, density, f"k = {k:,}, on rescaled axes"
 
     def parzen(self, factor: float) -> Shades:
@@ -215,7 +228,7 @@ class PlaneView:
     def shades(self) -> tuple[str, ...]:
         """The scale's colours. They darken sooner if a sharp peak would leave the rest white."""
         heights = np.sort(self._off_the_piles, axis=None) / self.darkest
-        faint = heights[np.cumsum(heights).searchsorted(heights.sum() / 4)]
+        faint = heights[np.cumsum(heights).searchsorted(heights.sum() / 10)]
         power = min(1, np.log(PALEST) / np.log(faint))
         places = np.round(255 * np.linspace(0, 1, 256) ** power).astype(int)
         return tuple(np.take(palette(colors.HEAT, 256), places).tolist())
@@ -223,7 +236,7 @@ class PlaneView:
     @cached_property
     def marks(self) -> list[hv.Element]:
         x, y = map(Axis.place, self.axes, self.plane.dots.T)
-        look = {"size": 3, "line_alpha": 0, "fill_alpha": 0.6}
+        look = {"size": 3, "line_alpha": 0, "fill_alpha": 0.5}
         marks = [dots(x, y, "samples", colors.SAMPLES, self.labels, **look)]
         for side, (survey, (low, high)) in enumerate(
             zip(self.plane.surveys, self.windows, strict=True)

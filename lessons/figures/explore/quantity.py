@@ -11,12 +11,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from lessons.estimators.inputs import Array, as_numbers
+from lessons.estimators.arrays import Array
+from lessons.estimators.reals import as_numbers
 from lessons.figures.ruler import shown
 
 SECONDS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1, "millisecond": 1e-3}
 PLAIN = 1e-3, 1e5  # between these, a tick needs at most five digits
-_DATE = re.compile(r"\d+([-/.])\w+\1\d+(\s.*|T.*)?|\d{4}-\d\d|.*\b[A-Z][a-z]{2}\w*\b.* \d{4}")
+_DATE = re.compile(
+    r"\d+([-/.])(\d\d?|\D+)\1\d+(\s.*|T.*)?|\d{4}-\d\d|.*\b[A-Z][a-z]{2}\w*\b.* \d{4}"
+)
 _TIME = re.compile(r"\d+:\d\d.*")
 
 
@@ -32,6 +35,8 @@ class Quantity:
         """The quantity, and its values as numbers, with NaN where a cell is empty."""
         if isinstance(getattr(values, "dtype", None), pd.CategoricalDtype):
             values = np.asarray(values)
+        if np.all(pd.isna(values)):
+            return cls(name), np.full(len(values), np.nan)
         kind = pd.api.types.infer_dtype(values)
         if kind == "string":
             values, kind = _written_dates(name, pd.Series(values)), "date"
@@ -82,7 +87,9 @@ class Quantity:
             date = pd.Timestamp(self.dates(value)[()])
             text = str(date.round("min" if self.unit in ("day", "hour") else "ms"))
             return text.removesuffix(":00").removesuffix(" 00:00")
-        return self.length(value, 5 + max(0, math.floor(math.log10(abs(value) / span or 1))))
+        if abs(value) < 1e-12 * span:  # the dust of a subtraction
+            return self.length(0)
+        return self.length(value, int(np.clip(5 + math.log10(abs(value) / span), 5, 14)))
 
 
 @dataclass(frozen=True)
@@ -140,7 +147,8 @@ class Axis:
 
 def _written_dates(name: str, texts: pd.Series) -> pd.Series:
     """Text is read only in the one form that has a single meaning: year, month and day."""
-    first = str(texts.dropna().iloc[0]).strip()
+    stripped = texts.str.strip()
+    first = next(filter(None, stripped.dropna()), "")
     if _TIME.fullmatch(first):
         raise TypeError(
             f"{name} holds text such as {first[:40]!r}. Convert clock times with "
@@ -149,7 +157,7 @@ def _written_dates(name: str, texts: pd.Series) -> pd.Series:
     if not _DATE.fullmatch(first):
         as_numbers(texts, name)  # it names the fault
     with suppress(ValueError):
-        return pd.to_datetime(texts, format="ISO8601")
+        return pd.to_datetime(stripped, format="ISO8601")
     raise TypeError(
         f"{name} holds dates as text, and not all in the form 2024-01-31. Convert them with "
         'pd.to_datetime(column). Add dayfirst=True if the day comes first, errors="coerce" if '

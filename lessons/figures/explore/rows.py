@@ -1,9 +1,11 @@
-"""A sample with fewer rows: some of them, or all of them pooled."""
+"""A sample in other rows: some of its own, its table written out, or its close rows pooled."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons.estimators.inputs import Mask, Sample, as_sample
+from lessons.estimators.arrays import Mask
+from lessons.estimators.inputs import as_sample
+from lessons.estimators.sample import Sample
 
 MANY_ROWS = 50_000  # with fewer, pooling saves no time
 REACH = 6  # in h; a Gaussian bump from farther off adds under 1e-7 of its height
@@ -15,6 +17,15 @@ def rows_of(sample: Sample, keep: Mask) -> Sample:
         return sample
     counts = None if sample.weights is None else sample.weights[keep]
     return as_sample(sample.points[keep], counts=counts, period=sample.period)
+
+
+def written_out(sample: Sample, most: int) -> Sample:
+    """A frequency table as rows, which each stand for the same share of it."""
+    if sample.weights is None:
+        return sample
+    rows = min(sample.size, most)
+    ranks = (np.arange(rows) + 0.5) * (sample.size / rows)
+    return as_sample(sample.points[np.cumsum(sample.weights).searchsorted(ranks)])
 
 
 def pooled(sample: Sample, windows: ArrayLike, cell: ArrayLike, widest_h: ArrayLike) -> Sample:

@@ -7,10 +7,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lessons.estimators.inputs import Array, Indices, Sample, as_sample
+from lessons.estimators.arrays import Array, Indices
+from lessons.estimators.inputs import as_sample
 from lessons.estimators.rules import Recording
+from lessons.estimators.sample import Sample
 
 MOST_PLACES = 256  # for one value, so that a frequency table is never written out in full
+PLACES_IN_ALL = 2_000_000
 # Multiples of these fill a square evenly: the powers -1 and -2 of the real root of x³ = x + 1.
 EVEN_IN_THE_PLANE = np.array([0.7548776662466927, 0.5698402909980532])
 
@@ -47,7 +50,7 @@ def _counts(sample: Sample) -> Array:
 
 def _places(counts: Array) -> tuple[Indices, Array, Array | None]:
     """For each new place: its row, how far across the step it lies, and its part of the count."""
-    places = np.minimum(counts, MOST_PLACES).astype(int)
+    places = np.minimum(counts, np.clip(PLACES_IN_ALL // len(counts), 1, MOST_PLACES)).astype(int)
     rows = np.repeat(np.arange(len(counts)), places)
     rank = np.arange(len(rows)) - (np.cumsum(places) - places)[rows]
     each = (counts / places)[rows]

@@ -7,16 +7,19 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons.estimators.inputs import Array, Mask, Sample, as_sample
+from lessons.estimators.arrays import Array, Mask
+from lessons.estimators.inputs import as_sample
 from lessons.estimators.rules import Pile, Recording, describe_recording, select_bin_width
+from lessons.estimators.sample import Sample
 from lessons.figures.explore.quantity import Quantity
-from lessons.figures.tally import DUST, Range, Tally
+from lessons.figures.tally import Range, Tally
 
 MAIN, ALL, MIDDLE, LOG = "without far values", "all values", "the middle", "log scale"
 STRAY_SHARE = 0.005  # at each end; any more are a group, and stay in view
 FEW_VALUES = 25  # such as marks, months or hours; each must be seen five times, on average
 CODE_DISTANCE = 3  # in ranges of the other values; a pile nearer than that may be a measurement
 UNSEEN_HOLE = 8  # steps in a bin; one less lowers its bar by about as much as chance does
+MOST_BINS = 100  # at the default width: a panel is about 300 pixels wide
 SQUASHED = 0.25  # of the view; in less than that, a panel has too few pixels to show a shape
 
 
@@ -49,8 +52,9 @@ class Survey:
         if found.step:
             return found._replace(grain=found.step)
         # The closest values may share a bar, or all the bars would be too thin to see.
-        gap = max(np.diff(values).min(), np.ptp(np.quantile(values, [0.25, 0.75])) / 16)
-        return found._replace(grain=gap, edge=values[len(values) // 2] - gap / 2)
+        least, span = np.diff(values).min(), np.ptp(self.whole.without_strays(STRAY_SHARE))
+        gap = least * math.ceil(span / MOST_BINS / least)
+        return found._replace(grain=gap, edge=values[self.whole.counts.argmax()] - gap / 2)
 
     @property
     def step(self) -> float:
@@ -68,23 +72,35 @@ class Survey:
         A pile with a bar to itself is not smeared, and taking one from a wide step leaves a hole.
         """
         found = [] if self.keeps_piles else list(self.recording.piles)
-        others = self.whole.part(~_are_on(self.whole.values, found))
+        others = self.whole.part(~self._are_on(self.whole.values, found))
         if not found or len(others.values) < 2:
             return []
-        if self.is_discrete:
-            steps_in_a_bin = 1.0
-        elif self.step:
-            steps_in_a_bin = select_bin_width(self._whole_sample, "auto") / self.step
-        else:
-            steps_in_a_bin = np.inf
+        steps_in_a_bin = self._steps_in_a_bin(others)
         if steps_in_a_bin >= UNSEEN_HOLE:
             return found
         low, high = self.period or others.extent
         reach = CODE_DISTANCE * (high - low) if steps_in_a_bin < 1.5 else 0
         return [pile for pile in found if not low - reach <= pile.value <= high + reach]
 
+    def _steps_in_a_bin(self, others: Tally) -> float:
+        if self.is_discrete or not self.step:
+            return 1 if self.step else np.inf
+        thinnest = np.ptp(others.without_strays(STRAY_SHARE)) / MOST_BINS
+        return float(max(select_bin_width(self._whole_sample, "auto"), thinnest) / self.step)
+
     def on_a_pile(self, values: ArrayLike) -> Mask:
-        return _are_on(values, self.piles)
+        return self._are_on(values, self.piles)
+
+    def _are_on(self, values: ArrayLike, piles: list[Pile]) -> Mask:
+        """A pile's samples may differ in their last digits, if they came from arithmetic."""
+        is_on = np.zeros(np.shape(values), dtype=bool)
+        for pile in piles:
+            is_on |= np.abs(np.subtract(values, pile.value)) <= self._radii[pile]
+        return is_on
+
+    @cached_property
+    def _radii(self) -> dict[Pile, float]:
+        return {pile: self.whole.radius(pile.value, pile.count) for pile in self.recording.piles}
 
     @cached_property
     def rest(self) -> Tally:
@@ -99,7 +115,7 @@ class Survey:
     def ranges(self) -> dict[str, Range]:
         """The stretches that are worth a view. The first leaves out only codes and strays."""
         everything = self.whole.extent
-        if self.period:
+        if self.period or np.ptp(everything) <= FEW_VALUES * self.step:
             return {ALL: everything}
         low, high = self.rest.without_strays(STRAY_SHARE)
         reach = CODE_DISTANCE * (high - low)
@@ -126,27 +142,17 @@ class Survey:
         return bool(middle > 0 and is_lopsided and high > 20 * self.recording.step)
 
     @property
-    def zeros(self) -> int:
-        return int(self.whole.counts[self.whole.values == 0].sum())
-
-    @property
     def wants_log(self) -> bool:
         """Whether to open on the log scale: a plain one is squashed, and few values are lost."""
         (low, high), median = self.main, self.rest.quantiles(0.5)
         is_squashed = bool(median - low < SQUASHED**2 * (high - low))
-        return self.is_skewed and is_squashed and self.zeros <= STRAY_SHARE * self.whole.size
+        zeros = self.whole.counts[self.whole.values == 0].sum()
+        return self.is_skewed and is_squashed and bool(zeros <= STRAY_SHARE * self.whole.size)
 
     def bin_width(self, wanted: float) -> float:
         """Near `wanted`, and a whole number of steps, or the bars would alternate."""
         grain = self.recording.grain
         return max(1, round(wanted / grain)) * grain if grain else short(wanted)
-
-
-def _are_on(values: ArrayLike, piles: list[Pile]) -> Mask:
-    is_on = np.zeros(np.shape(values), dtype=bool)
-    for pile in piles:
-        is_on |= np.abs(np.subtract(values, pile.value)) <= 2 * DUST * abs(pile.value)
-    return is_on
 
 
 def short(value: float) -> float:

@@ -8,10 +8,9 @@ import numpy as np
 from lessons.estimators.rules import Pile
 from lessons.figures.explore.estimates import Estimates
 from lessons.figures.explore.quantity import Axis
-from lessons.figures.explore.survey import LOG, Survey, short
+from lessons.figures.explore.survey import LOG, MOST_BINS, Survey, short
 from lessons.figures.tally import Range
 
-MOST_BINS = 100  # at the default width: a panel is about 300 pixels wide
 FINEST = 400  # the view over the default h: a narrower bump is thinner than a pixel
 ROUND_PARTS = 720  # its divisors cut 24 hours and 360 degrees into round bins
 
