@@ -2,6 +2,7 @@
 
 import holoviews as hv
 import numpy as np
+from scipy.spatial.distance import cdist
 from scipy.special import softmax
 
 from lessons.display import draggable
@@ -46,12 +47,11 @@ def scores(method: str, width: float, bills: np.ndarray) -> np.ndarray:
         h = matched_h(width) * SPREAD
         logs = [np.log(len(own)) + Parzen(own, h=h).logpdf(bills) for own in BY_SPECIES]
         return softmax(logs, axis=0)
-    radius = KNN(BILLS[TRAIN] / SPREAD, k=neighbours(width)).radius(bills / SPREAD)
-    reach = radius[..., None] * (1 + 1e-9)  # all birds on the ball's surface vote
-    distances = (
-        np.linalg.norm((bills[..., None, :] - own) / SPREAD, axis=-1) for own in BY_SPECIES
-    )
-    return np.array([np.sum(distance <= reach, axis=-1) for distance in distances])
+    scaled = bills.reshape(-1, 2) / SPREAD
+    radius = KNN(BILLS[TRAIN] / SPREAD, k=neighbours(width)).radius(scaled)
+    reach = radius[:, None] * (1 + 1e-9)  # all birds on the ball's surface vote
+    votes = [np.sum(cdist(scaled, own / SPREAD) <= reach, axis=1) for own in BY_SPECIES]
+    return np.reshape(votes, (len(NAMES), *bills.shape[:-1]))
 
 
 def classify(method: str, width: float, bills: np.ndarray) -> np.ndarray:
