@@ -111,7 +111,8 @@ def _extra_area() -> NumberExercise:
                 "k/(2N|x|)$."
             ),
             translatable(
-                r"Each tenfold widening adds $(k/N) \ln 10$. How many steps lead from $10^3$ to $10^6$?"
+                r"Each tenfold widening adds $(k/N) \ln 10$. How many steps lead from $10^3$ to "
+                "$10^6$?"
             ),
         ],
         explanation=translatable(
