@@ -308,8 +308,8 @@ RACES = [
     ("Grid 256²: h per axis", partial(on_a_grid, shape="per axis"), LARGE[::2]),
     ("Grid 256²: cov", partial(on_a_grid, shape="cov"), LARGE[::2]),
     ("Grid 256²: Epanechnikov", partial(on_a_grid, kernel="epanechnikov"), LARGE),
-    ("Grid 256²: tophat", partial(on_a_grid, kernel="tophat"), [10**5]),
-    ("Grid 256²: biweight", partial(on_a_grid, kernel="biweight"), [10**5]),
+    ("Grid 256²: tophat", partial(on_a_grid, kernel="tophat"), LARGE[1:]),
+    ("Grid 256²: biweight", partial(on_a_grid, kernel="biweight"), LARGE[1:]),
     ("Grid 48³: Gaussian", partial(on_a_grid, d=3), LARGE[:2]),
     ("Points: 2-D, 2000", partial(scattered, d=2, m=2000, peer_name="SciPy"), (300, 20_000)),
     (

@@ -10,6 +10,8 @@ Indices: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
 
 EPSILON = float(np.finfo(float).eps)
+# Sums of shares count in parts of this. Integers cancel exactly, and np.cumsum is 5x as quick.
+WHOLE = 2.0**62
 
 
 def frozen(array: NDArray[Any]) -> NDArray[Any]:

@@ -36,11 +36,11 @@ class Bumps:
             u *= self.stretches[picked, None]
         return self.sample.points[picked] + self.h * u
 
-    def kernel_around(self, x: Array, epsilon: float) -> Callable[[Array], Array]:
-        """K(u) for u of shape (M, N, d), shaped by cov, with the edge rule's slack around x."""
+    def shaped_kernel(self, epsilon: float) -> Callable[[Array], Array]:
+        """K(u) for u of shape (M, N, d), shaped by cov, and with the edge rule's slack."""
         d = self.sample.d
         cholesky = np.eye(d) if self.cholesky is None else self.cholesky
-        margins = self.margins(x, epsilon)[:, None] if self.is_window else 0.0
+        margins = self.margins(self.sample.points, epsilon) if self.is_window else 0.0
         margins = margins if self.stretches is None else margins / self.stretches
 
         def K(u: Array) -> Array:
@@ -58,13 +58,23 @@ class Bumps:
                 return (steps.T / self.h).T
             return (self.whitening @ steps.reshape(len(steps), -1)).reshape(steps.shape)
 
-    def margins(self, x: Array, epsilon: float) -> Array:
-        """The edge rule's slack for a window around each x, in the units of u."""
-        epsilon = max(epsilon, self.sample.epsilon)
-        widths = self.h if self.cholesky is None else 1 / np.linalg.norm(self.whitening, axis=0)
+    def slack(self, x: Array, width: Array | float, epsilon: float) -> Array:
+        """How far the edge rule moves the end of a window on a sample at x, along one axis."""
         origin = max(map(abs, self.sample.period or [0.0]))  # a turn rounds as the period's ends do
-        along_axes = (slack(x[:, j], w, epsilon, origin) / w for j, w in enumerate(widths.tolist()))
-        return reduce(np.maximum, along_axes)
+        return slack(x, width, max(epsilon, self.sample.epsilon), origin)
+
+    def margins(self, points: Array, epsilon: float) -> Array:
+        """The slack of a window on each point, in the units of u."""
+        widths = self.h if self.cholesky is None else 1 / np.linalg.norm(self.whitening, axis=0)
+        along_axes = zip(points.T, widths.tolist(), strict=True)
+        return reduce(np.maximum, (self.slack(x, w, epsilon) / w for x, w in along_axes))
+
+    def scales(self, epsilon: float) -> Array | None:
+        """Each bump's stretch, if it has one. A window is stretched by the edge rule too."""
+        if not self.is_window:
+            return self.stretches
+        slack = self.margins(self.sample.points, epsilon) / self.kernel.radius
+        return slack + (1 if self.stretches is None else self.stretches)
 
     def only(self, rows: Any) -> "Bumps":
         """Some of the bumps, each as high as before."""
@@ -86,6 +96,15 @@ class Bumps:
         return float(self.h[0] if self.cholesky is None else self.h[0] * self.cholesky[0, 0])
 
     @property
+    def narrowest(self) -> float:
+        """The least stretch."""
+        return 1.0 if self.stretches is None else float(self.stretches.min())
+
+    @property
+    def widest(self) -> float:
+        return 1.0 if self.stretches is None else float(self.stretches.max())
+
+    @property
     def widths(self) -> Array:
         """h for each axis; a row for each sample, if the widths adapt."""
         return self.h if self.stretches is None else self.h * self.stretches[:, None]
@@ -94,8 +113,7 @@ class Bumps:
     def reaches(self) -> Array:
         """How far the widest bump counts along each axis; 1.01 leaves room for the edge rule."""
         sides = self.h if self.cholesky is None else self.h * np.linalg.norm(self.cholesky, axis=1)
-        widest = 1 if self.stretches is None else self.stretches.max()
-        return 1.01 * self.kernel.profile.reach * widest * sides
+        return 1.01 * self.kernel.profile.reach * self.widest * sides
 
     @cached_property
     def volume(self) -> float:
@@ -106,6 +124,8 @@ class Bumps:
     @cached_property
     def heights(self) -> Array:
         """Each bump's height at its centre: its share of the mass, over its volume."""
+        if self.are_alike:
+            return repeated(1 / self.sample.total / self.volume, self.sample.n)
         heights = self.sample.shares / self.volume
         return heights if self.stretches is None else heights * self.stretches**-self.sample.d
 

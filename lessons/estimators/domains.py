@@ -51,7 +51,7 @@ class _Folded(Domain, ABC):
 
     def density(self, unbounded: Sum, x: Queries) -> Array:
         inside, held = self._locate(x)
-        return held * self._over_images(unbounded, inside, x.epsilon, lambda v: v.sum(axis=1))
+        return held * self._over_images(unbounded, inside, x.epsilon, lambda v: v.sum(axis=-1))
 
     def log_density(self, unbounded: Sum, x: Queries) -> Array:
         inside, held = self._locate(x)
@@ -70,12 +70,12 @@ class _Folded(Domain, ABC):
         self, unbounded: Sum, x: Array, epsilon: float, combine: Callable[[Array], Array]
     ) -> Array:
         signs, pivots, shifts = self._images()[:, :, None]
-        values = np.empty(len(x))
+        values = []
         for rows in chunks(len(x), len(signs) / 16):  # large, since each may pass over the sample
             images = pivots + signs * x[rows] + shifts
-            found = unbounded(Queries.at(images.reshape(-1, 1), epsilon))
-            values[rows] = combine(found.reshape(images.shape).T)
-        return values
+            found = unbounded(Queries.at(images.reshape(-1, 1), epsilon))  # a sweep has many rows
+            values.append(combine(found.reshape(*found.shape[:-1], *images.shape).swapaxes(-1, -2)))
+        return np.concatenate(values, axis=-1) if values else np.empty(0)
 
     @abstractmethod
     def _locate(self, x: Queries) -> tuple[Array, Any]:
@@ -133,7 +133,7 @@ def domain_of(bumps: Bumps, bounds: tuple[float, float] | None) -> Domain:
     if ends is None or ends == (-math.inf, math.inf):
         return EVERYWHERE
     low, high = ends
-    width = bumps.width * (1 if bumps.stretches is None else bumps.stretches.max())
+    width = bumps.width * bumps.widest
     if width > MAX_WIDTH_OVER_RANGE * (high - low):
         raise ValueError(
             f"A kernel of width {width:g} is over {MAX_WIDTH_OVER_RANGE} times as wide as the "

@@ -71,7 +71,14 @@ def equal_edges(
     >>> equal_edges(0, 2, h=1, x0=-1e6)
     array([0., 1., 2., 3.])
     """
-    low, high, h = float(low), float(high), float(h)
+    start, first, last = equal_bins(float(low), float(high), float(h), x0, epsilon)
+    return start + np.arange(first, last + 2.0) * h
+
+
+def equal_bins(
+    low: float, high: float, h: float, x0: float | None, epsilon: float
+) -> tuple[float, int, int]:
+    """For `equal_edges`: an edge, and the first and the last j of the bins from edge + j*h."""
     require_few_cells([(high - low) / h])
     magnitude = max(abs(low), abs(high))
     if h < 4 * EPSILON * magnitude:
@@ -88,7 +95,7 @@ def equal_edges(
         edge = start + nearest * h
         return nearest if x >= edge - slack(edge, h, epsilon, origin) else nearest - 1
 
-    return start + np.arange(bin_of(low), bin_of(high) + 2.0) * h
+    return start, bin_of(low), bin_of(high)
 
 
 def require_few_cells(bins_per_axis: Iterable[float]) -> None:

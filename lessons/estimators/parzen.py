@@ -86,10 +86,9 @@ class Parzen(Estimate):
         bumps, sample = self._bumps, self._sample
 
         def add_up(queries: Queries) -> Array:
-            values = np.empty(len(queries.points))
+            values, K = np.empty(len(queries.points)), bumps.shaped_kernel(queries.epsilon)
             for rows in chunks(len(values), sample.points.size):
                 some = queries.points[rows]
-                K = bumps.kernel_around(some, queries.epsilon)
                 values[rows] = self.formula(some, sample.points, bumps.widths, K, sample.shares)
             return values
 

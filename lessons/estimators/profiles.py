@@ -15,6 +15,11 @@ from lessons.estimators.arrays import Array
 class Profile(ABC):
     radius = 1.0  # the profile is 0 beyond this length
 
+    @property
+    def parabolas(self) -> int | None:
+        """p, if the profile is (1 - r^2)^p up to its radius."""
+        return None
+
     @abstractmethod
     def __call__(self, squares: Array) -> Array:
         """The shape at r^2, which needs no root for most kernels. It overwrites its argument."""
@@ -62,8 +67,15 @@ class Window(Compact):
 
     radius: float = 1.0
 
+    @property
+    def parabolas(self) -> int:
+        return 0
+
     def __call__(self, squares: Array) -> Array:
         return np.less_equal(squares, self.radius**2, out=squares)
+
+    def log(self, squares: Array) -> Array:
+        return np.where(squares <= self.radius**2, 0.0, -np.inf)
 
     def polynomial(self) -> Polynomial:
         return Polynomial([1])
@@ -81,6 +93,10 @@ class Power(Compact):
 
     a: int
     p: int
+
+    @property
+    def parabolas(self) -> int | None:
+        return self.p if self.a == 2 else None
 
     def __call__(self, squares: Array) -> Array:
         squares.clip(0.0, 1.0, out=squares)  # rounding may have left some below 0

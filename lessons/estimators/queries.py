@@ -32,12 +32,17 @@ class Queries:
         return max(-float(self.points.min()), float(self.points.max()))
 
     def answer(self, values: Array, at_infinity: ArrayLike = 0.0) -> Any:
-        """Lay out one value per finite point like the query; a scalar query gets a scalar."""
+        """Lay out a value per finite point, or rows of them, like the query.
+
+        A scalar query gets a scalar.
+        """
+        rows = values.shape[:-1]
         if len(self.points) < len(self.everything):
-            filled = np.where(np.isnan(self.everything).any(axis=1), np.nan, at_infinity)
-            filled[np.isfinite(self.everything).all(axis=1)] = values
+            others = np.where(np.isnan(self.everything).any(axis=1), np.nan, at_infinity)
+            filled = np.tile(others, (*rows, 1))
+            filled[..., np.isfinite(self.everything).all(axis=1)] = values
             values = filled
-        return values.reshape(self.shape)[()]
+        return values.reshape(rows + self.shape)[()]
 
 
 def as_queries(x: ArrayLike | Queries, d: int, names: Names | None = None) -> Queries:

@@ -9,11 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons.estimators.arrays import Array
+from lessons.estimators.fast import sums
+from lessons.estimators.fast.cell_counts import many_histograms
 from lessons.estimators.histogram import Histogram
-from lessons.estimators.inputs import as_sample
+from lessons.estimators.inputs import MAX_MAGNITUDE, as_sample
 from lessons.estimators.knn import KNN
 from lessons.estimators.parzen import Parzen
-from lessons.estimators.queries import as_queries
+from lessons.estimators.queries import Queries, as_queries
+from lessons.estimators.sample import Sample
 
 MAX_VALUES = 100_000_000  # 800 MB
 _OF_THE_SAMPLE = "weights", "counts", "period"
@@ -41,26 +44,55 @@ def sweep(
     for name, values in axes.items():
         if not values:
             raise ValueError(f"There is nothing to sweep in {name}. Give at least one value.")
-    data: Any = samples
-    points: Any = x
-    if estimator in (Histogram, KNN, Parzen):  # any other estimator gets the input as it came
-        data = as_sample(samples, **{name: fixed.pop(name, None) for name in _OF_THE_SAMPLE})
-        points = as_queries(x, data.d, data.names)
-    curves = (
-        estimator(data, **fixed, **dict(zip(axes, values, strict=True))).pdf(points)
-        for values in product(*axes.values())
+    combinations = (
+        fixed | dict(zip(axes, values, strict=True)) for values in product(*axes.values())
     )
-    first = np.asarray(next(curves))
-    if math.prod(shape) * first.size > MAX_VALUES:
+    if estimator not in (Histogram, KNN, Parzen):  # any other gets the input as it came
+        curves = (np.asarray(estimator(samples, **each).pdf(x)) for each in combinations)
+        first = next(curves)
+        _require_few_values(math.prod(shape), first.size)
+        return np.array([first, *curves], dtype=float).reshape(shape + first.shape)
+
+    sample = as_sample(samples, **{name: fixed.pop(name, None) for name in _OF_THE_SAMPLE})
+    queries = as_queries(x, sample.d, sample.names)
+    _require_few_values(math.prod(shape), len(queries.everything))
+    densities = np.empty((math.prod(shape), len(queries.points)))
+    if estimator is Parzen:
+        estimates = (Parzen(sample, **each) for each in combinations)
+        sums.densities(((each._bumps, each._domain) for each in estimates), queries, densities)
+    elif estimator is Histogram and _are_plain_bins(
+        sample, {n: [v] for n, v in fixed.items()} | axes
+    ):
+        low = sample.extent[0][0]
+        pairs = [(float(each["h"]), float(each.get("x0", low))) for each in combinations]
+        many_histograms(sample, pairs, queries, densities)
+    else:
+        finite = Queries.at(queries.points, queries.epsilon)
+        for row, each in zip(densities, combinations, strict=True):
+            row[:] = estimator(sample, **each).pdf(finite)
+    return queries.answer(densities.reshape(*shape, len(queries.points)))
+
+
+def _are_plain_bins(sample: Sample, values: dict[str, list[Any]]) -> bool:
+    """Whether only h and x0 are given, as numbers that need no check, on a line without weights."""
+    least = {"h": 1 / MAX_MAGNITUDE, "x0": -MAX_MAGNITUDE}
+    if sample.d > 1 or sample.period or sample.weights is not None or "h" not in values:
+        return False
+    return all(
+        name in least
+        and isinstance(value, float | int | np.integer)
+        and least[name] <= value <= MAX_MAGNITUDE
+        for name in values
+        for value in values[name]
+    )
+
+
+def _require_few_values(curves: int, points: int) -> None:
+    if curves * points > MAX_VALUES:
         raise ValueError(
-            f"{math.prod(shape):,} curves of {first.size:,} points are over the limit of "
+            f"{curves:,} curves of {points:,} points are over the limit of "
             f"{MAX_VALUES:,} values. Sweep fewer settings, or use fewer points."
         )
-    densities = np.empty((math.prod(shape), *first.shape))
-    densities[0] = first
-    for row, curve in enumerate(curves, start=1):
-        densities[row] = curve
-    return densities.reshape(shape + first.shape)
 
 
 def _is_axis(name: str, value: Any) -> bool:

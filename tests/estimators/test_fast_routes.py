@@ -17,7 +17,6 @@ from lessons.estimators.fast import (
     gaussian_cells,
     kth_distance,
     moments,
-    patches,
     polynomial_line,
     sums,
 )
@@ -49,12 +48,13 @@ SCOPES = {
     "gaussian factors": (["gaussian"], [2], [False, True]),
     "gaussian cells": (["gaussian"], [2, 3], [False]),
     "gaussian cells on a grid": (["gaussian"], [2, 3], [False]),
-    "chords": (["box", "tophat", "epanechnikov"], [2], [False, True]),
-    "patches": (["box", "tophat", "triweight", "triangular"], [2, 3], [False, True]),
+    "boxes": (["box"], [2, 3], [False, True]),
+    "stencil": (["tophat", "epanechnikov", "triweight", "triangular"], [2, 3], [False, True]),
+    "patches": (["tophat", "triangular"], [2, 3], [False, True]),
     "octaves": (["gaussian"], [1], [True]),
     "fixed widths": (["gaussian", "exponential"], [1, 2], [True]),
 }
-ON_GRIDS = "gaussian factors", "gaussian cells on a grid", "chords", "patches"
+ON_GRIDS = "gaussian factors", "gaussian cells on a grid", "boxes", "stencil", "patches"
 WITHOUT_COV = "gaussian factors", "gaussian cells on a grid"
 
 
@@ -63,20 +63,27 @@ def forced(name):
     """The first choice is this route, and it must run. The parts that it makes choose freely."""
     route, choose, runs, running = sums.ROUTES[name], sums.choose, [], []
 
-    def watched(add_up, bumps, x):
+    def spied(add_up, *arguments):
         runs.append(name)
         running.append(name)
-        values = add_up(bumps, x)
+        values = add_up(*arguments)
         running.pop()
         return values
 
-    spy = sums.Route(*(partial(watched, part) if callable(part) else part for part in route))
+    spy = sums.Route(*(partial(spied, part) if callable(part) else part for part in route))
     with (
         patch.dict(sums.ROUTES, {name: spy}),
         patch.object(sums, "choose", lambda bumps, x: choose(bumps, x) if running else name),
     ):
         yield
     assert runs, f"{name} did not run"
+
+
+@contextmanager
+def watched(module, name):
+    with patch.object(module, name, wraps=getattr(module, name)) as spy:
+        yield spy
+    assert spy.called, f"{name} did not run"
 
 
 def assert_near_the_formula(values, estimate, x):
@@ -111,8 +118,13 @@ def test_every_route_on_every_kind_of_data(route, kernel, d, kind):
     options = {"weights": rng.random(60) ** 4 + 0.01, "cov": cov, "adaptive": power}
     for settings in {"adaptive": adaptive[0] * 0.1}, options:
         estimate = Parzen(samples, h=0.2, kernel=kernel, **settings)
-        if route == "chords" and kind == "float32" and kernel != "epanechnikov":
-            route = "patches"  # chords leave these windows to it
+        if (
+            route == "stencil"
+            and "offset" in kind
+            or kind in ("far clusters", "sparser than h")
+            and route == "stencil"
+        ):
+            route = "patches"  # so far from 0, a grid's steps are not equal
         with forced(route):
             density, logs = estimate.pdf(x), estimate.logpdf(x)
             areas = estimate.cdf(x) if d == 1 else None
@@ -141,12 +153,17 @@ TYPICAL = [
     ("gaussian cells on a grid", SPACE, grid(AXIS[::2], AXIS[::-3], AXIS[::4]), {"h": 0.5}),
     ("gaussian cells", PLANE, grid(AXIS, AXIS), {"cov": [[1, 0.5], [0.5, 1]]}),
     ("gaussian cells", PLANE, PLANE, {}),
-    ("chords", PLANE, grid(AXIS, np.geomspace(0.1, 3, 30)), {"kernel": "epanechnikov", "h": 2}),
-    ("patches", PLANE, grid(AXIS, AXIS), {"kernel": "epanechnikov"}),
-    ("chords", PLANE.round(1), grid(*[np.linspace(3, -3, 61)] * 2), {"kernel": "tophat", "h": 0.5}),
-    ("chords", PLANE.round(1), grid(*[np.linspace(-3, 3, 61)] * 2), {"kernel": "box", "h": 0.4}),
+    ("stencil", PLANE, grid(AXIS, AXIS[::-2]), {"kernel": "biweight", "h": 2}),
+    ("stencil", PLANE, grid(AXIS, AXIS), {"kernel": "epanechnikov"}),
+    (
+        "stencil",
+        PLANE.round(1),
+        grid(*[np.linspace(3, -3, 61)] * 2),
+        {"kernel": "tophat", "h": 0.5},
+    ),
+    ("boxes", PLANE.round(1), grid(*[np.linspace(-3, 3, 61)] * 2), {"kernel": "box", "h": 0.4}),
     ("patches", PLANE, grid(AXIS, np.geomspace(0.1, 3, 30)), {"kernel": "cosine"}),
-    ("patches", PLANE.astype("float32"), grid(AXIS[::-1], AXIS), {"kernel": "tophat"}),
+    ("stencil", PLANE.astype("float32"), grid(AXIS[::-1], AXIS), {"kernel": "tophat"}),
     ("nearby bumps", SPACE, SPACE[:50], {}),
 ]
 
@@ -177,17 +194,19 @@ def test_all_mass_at_any_point_of_a_cell(route, d):
 
 
 @pytest.mark.parametrize("settings", [{}, {"cov": [[1, -0.7], [-0.7, 2]]}, {"adaptive": 0.05}])
-@pytest.mark.parametrize("h", [0.15, 0.6, 9])
-@pytest.mark.parametrize(("way", "bend"), [("_by_stencil", 0), ("_axis_by_axis", 1e-4)])
-def test_each_way_through_the_patches(way, bend, h, settings):
+@pytest.mark.parametrize("kernel", ["tophat", "biweight", "triangular"])
+@pytest.mark.parametrize(
+    ("route", "bend", "h"),
+    [("stencil", 0, 0.1), ("stencil", 0, 0.5), ("patches", 1e-4, 0.5), ("patches", 0, 9)],
+)
+def test_each_way_through_the_patches(route, bend, h, kernel, settings):
     samples = PLANE[:300].round(1)  # on the grid's points, where |u| cancels most, and beyond them
     axis = np.arange(-15, 12) / 10
     x = grid(axis + bend * axis**2, axis[::-1][:20])
-    estimate = Parzen(samples, h=h, kernel="triangular", weights=abs(PLANE[-300:, 0]), **settings)
-    with patch.object(patches, way, wraps=getattr(patches, way)) as spy, forced("patches"):
+    estimate = Parzen(samples, h=h, kernel=kernel, weights=abs(PLANE[-300:, 0]), **settings)
+    with forced(route):
         assert_near_the_formula(estimate.pdf(x), estimate, x)
         assert not estimate.pdf(x + 100).any()
-    assert spy.called
 
 
 def test_cells_of_queries_in_several_rounds(monkeypatch):
@@ -219,29 +238,41 @@ def test_sweeps_of_large_samples(kind, kernel):
         assert_near_the_formula(curve, Parzen(samples, h=h, kernel=kernel, weights=weights), x)
 
 
-@pytest.mark.parametrize("n", [5, 32, 5003])
-@pytest.mark.parametrize(("stride", "samples_per_query"), [(1, np.inf), (16, 0)])
-def test_each_stride_of_the_prefix_sums(monkeypatch, stride, samples_per_query, n):
-    monkeypatch.setattr(polynomial_line, "_SAMPLES_PER_QUERY", samples_per_query)
-    estimate = Parzen(LINE[:n], h=0.3, kernel="triangular", weights=abs(LINE[-n:]))
-    x = 2 * AXIS
-    with (
-        patch.object(polynomial_line, "_prefix_sums", wraps=polynomial_line._prefix_sums) as spy,
-        forced("polynomial line"),
-    ):
-        values = estimate.pdf(x)
-    assert spy.call_args.args[-1] == stride
-    assert_near_the_formula(values, estimate, x)
-    assert_array_equal(values == 0, estimate.direct_pdf(x) == 0)
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kernel", ["box", "triangular", "triweight"])
+def test_prefix_sums_without_sorting(kernel, kind):
+    samples = KINDS[kind](LINE[:4000])
+    x = np.append(samples[:12] + [-0.3, 0.15], [-9, 9])  # with samples at the windows' ends
+    for weights in None, abs(LINE[-4000:]):
+        estimate = Parzen(samples, h=0.3, kernel=kernel, weights=weights)
+        with watched(polynomial_line, "_by_interval"):
+            values = estimate.pdf(x)
+            areas = Parzen(samples, h=0.3, kernel=kernel, weights=weights).cdf(x)
+        assert_near_the_formula(values, estimate, x)
+        with forced("all pairs"):
+            assert_allclose(areas, estimate.cdf(x), atol=1e-8)
 
 
-@pytest.mark.parametrize("way", ["_by_slices", "_by_sorting", "_by_merging"])
-def test_each_way_to_the_moments(way):
-    samples = LINE[: 100 if way == "_by_sorting" else None] / 4
-    with patch.object(moments, way, wraps=getattr(moments, way)) as spy, forced("gaussian line"):
-        curves = sweep(Parzen, samples, AXIS, h=[0.3, 0.6])
-    assert spy.called
-    assert_near_the_formula(curves[1], Parzen(samples, h=0.6), AXIS)
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("way", ["_by_slices", "_by_sorting"])
+def test_each_way_to_the_moments(way, kind, monkeypatch):
+    monkeypatch.setattr(moments, "_FEWEST_FOR_SLICES", 0 if way == "_by_slices" else np.inf)
+    samples, weights = KINDS[kind](LINE), abs(LINE[::-1]) if kind == "heavy tails" else None
+    way = "_by_sorting" if kind in ("far clusters", "sparser than h") else way
+    x = np.append(samples[:20], samples[samples[:, 0].argsort()[:10]])
+    with watched(moments, way), watched(moments, "_by_merging"):
+        curves = sweep(Parzen, samples, x, h=[0.3, 1.6], weights=weights)
+    for h, curve in zip([0.3, 1.6], curves, strict=True):
+        assert_near_the_formula(curve, Parzen(samples, h=h, weights=weights), x)
+
+
+@pytest.mark.parametrize("h", [0.215, 0.3, 0.428])  # slices from h / 878 to h / 439
+def test_the_logarithm_beside_a_pile_of_ties(h):
+    values, counts, x = [0, 0.3001, 0.77, 4], [20_000, 10_000, 10_000, 1], np.linspace(-4, 9, 3000)
+    table, rows = Parzen(values, counts=counts, h=h), Parzen(np.repeat(values, counts), h=h)
+    with watched(moments, "_by_slices"):
+        assert_near_the_formula(rows.pdf(x), table, x)
+    assert_allclose(rows.logpdf(x[::20]), np.log(table.direct_pdf(x[::20])), rtol=0, atol=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -286,10 +317,8 @@ def test_memory_is_not_samples_times_queries(settings):
 
 @contextmanager
 def forced_in(module, name):
-    with patch.object(module, name, wraps=getattr(module, name)) as spy:  # noqa: SIM117
-        with patch.object(module, "choose", return_value=spy):
-            yield
-    assert spy.called, f"{name} did not run"
+    with watched(module, name) as spy, patch.object(module, "choose", return_value=spy):
+        yield
 
 
 @pytest.mark.parametrize("counted", [False, True])

@@ -41,11 +41,23 @@ def test_any_estimator_will_do():
     assert_allclose(curves[1], gaussian_kde(SAMPLES, 0.2)(X))
 
 
-@pytest.mark.parametrize("estimator", [Histogram, KNN, Parzen])
-def test_a_sweep_is_the_estimators_own_pdf(estimator, monkeypatch):
-    before, pdf = sweep(estimator, SAMPLES, X), estimator.pdf
-    monkeypatch.setattr(estimator, "pdf", lambda self, x: 1.01 * pdf(self, x))
-    assert_allclose(sweep(estimator, SAMPLES, X), 1.01 * before)
+@pytest.mark.parametrize("x", [X, X[::-1].astype("float32"), [[0.3, np.nan], [-np.inf, 1e308]], []])
+@pytest.mark.parametrize(
+    ("estimator", "settings"),
+    [
+        (Histogram, {}),
+        (Histogram, {"x0": -1e9}),
+        (Histogram, {"x0": 0, "counts": np.arange(400) % 3}),
+        (Parzen, {"kernel": "tophat"}),
+        (Parzen, {"kernel": "triangular", "bounds": (0, 9)}),
+        (Parzen, {"kernel": "exponential", "period": (0, 2)}),
+        (Parzen, {"bounds": (0, None)}),
+    ],
+)
+def test_widths_that_go_together_give_what_each_gives_alone(estimator, settings, x):
+    samples, widths = SAMPLES.round(1), [0.3, 0.1, 2, 0.11, 0.1, 0.004]
+    expected = [estimator(samples, h=h, **settings).pdf(x) for h in widths]
+    assert_allclose(sweep(estimator, samples, x, h=widths, **settings), expected, atol=1e-8)
 
 
 def test_refusals():

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import reduce
-from typing import Any
 
 import numpy as np
 
@@ -36,29 +35,23 @@ def mass_below(bumps: Bumps, x: Queries) -> Array:
     return sums
 
 
-def shapes(bumps: Bumps, squares: Array, stretches: Any, margins: Any, log: bool = False) -> Array:
-    """The bumps' shapes, or their logarithms, in place of |u|^2. Only windows have margins."""
-    profile = bumps.kernel.profile
-    if margins is not None:
-        edges = bumps.kernel.radius * (1 if stretches is None else stretches) + margins
-        inside = np.less_equal(squares, edges * edges, out=squares)
-        return np.where(inside, 0.0, -np.inf) if log else inside
-    if stretches is not None:
-        squares /= stretches * stretches
-    return profile.log(squares) if log else profile(squares)
+def shapes(bumps: Bumps, squares: Array, scales: Array | None, log: bool) -> Array:
+    """The bumps' shapes, or their logarithms, in place of |u|^2."""
+    if scales is not None:
+        squares *= scales**-2
+    return bumps.kernel.profile.log(squares) if log else bumps.kernel.profile(squares)
 
 
 def _tables(bumps: Bumps, x: Queries, log: bool) -> Iterator[tuple[slice, Array]]:
     """Some queries, and the shapes there: one row per sample, one column per query."""
     columns = bumps.sample.points.T[:, :, None]
-    stretches = None if bumps.stretches is None else bumps.stretches[:, None]
+    scales = bumps.scales(x.epsilon)
     for rows in chunks(len(x.points), bumps.sample.points.size):
         some = x.points[rows]
-        margins = bumps.margins(some, x.epsilon) if bumps.is_window else None
         with np.errstate(over="ignore", invalid="ignore"):  # queries may be anywhere
             u = bumps.standardise(np.subtract(some.T[:, None], columns, order="C"))
             squares = reduce(bumps.kernel.join, np.square(u, out=u))
             if bumps.cholesky is not None:
                 np.fmin(squares, np.inf, out=squares)  # where whitening took inf from inf
-            table = shapes(bumps, squares, stretches, margins, log)
+            table = shapes(bumps, squares, None if scales is None else scales[:, None], log)
         yield rows, table

@@ -12,11 +12,14 @@ import numpy as np
 
 from lessons.estimators.arrays import Array, Indices, wrap
 from lessons.estimators.chunks import chunks
+from lessons.estimators.edges import equal_bins, slack
 from lessons.estimators.fast.ordered import in_order, is_worth_sorting
+from lessons.estimators.queries import Queries
 from lessons.estimators.sample import Sample
 
 _SEARCHED = 1500  # values; measured: for more, arithmetic beats a binary search
 _EVEN = 0.5  # bins; cuts this near to equal steps let arithmetic miss by one bin at most
+_SLOTS_PER_BIN = 128  # for unequal bins; one value in so many then needs a binary search
 
 Period = tuple[float, float] | None
 
@@ -43,10 +46,7 @@ def count_cells(sample: Sample, cuts: list[Array]) -> Any:
 def choose(sample: Sample, cuts: list[Array]) -> Callable[[Sample, list[Array]], Any]:
     if sample.d > 1 or sample.period:
         return one_by_one
-    if sample.n < _SEARCHED or is_worth_sorting(sample):
-        return by_sorting
-    # Sorting beats a binary search for each sample, unless it must carry weights along.
-    return one_by_one if sample.weights is not None or _unevenness(cuts[0]) < _EVEN else by_sorting
+    return by_sorting if sample.n < _SEARCHED or is_worth_sorting(sample) else one_by_one
 
 
 def by_sorting(sample: Sample, cuts: list[Array]) -> Any:
@@ -77,11 +77,40 @@ def one_by_one(sample: Sample, cuts: list[Array]) -> Any:
     return counts.reshape(shape)
 
 
+def many_histograms(
+    sample: Sample, settings: list[tuple[float, float]], x: Queries, out: Array
+) -> None:
+    """A row of `out` for each h and x0: the density at x, on a line and without weights."""
+    values, order = in_order(sample).points[:, 0], x.points[:, 0].argsort()
+    ascending, places = x.points[order, 0], order.argsort()
+    bins = [(h, x0, *equal_bins(*sample.extent[0], h, x0, sample.epsilon)) for h, x0 in settings]
+    h, x0, start, first, last = np.array(bins).T[..., None]
+    by_size = (last - first)[:, 0].argsort()
+    for some in chunks(len(bins), max((last - first).max(), len(order))):
+        rows = by_size[some]  # each gets as many bins as the largest; the last ones are empty
+        edges = start[rows] + (first[rows] + np.arange((last - first)[rows].max() + 2)) * h[rows]
+        cuts = edges - slack(edges, h[rows], sample.epsilon, x0[rows])
+        heights = np.zeros((len(rows), edges.shape[1] + 1))
+        heights[:, 1:-1] = np.diff(values.searchsorted(cuts)) / sample.total / np.diff(edges)
+        if x.epsilon > sample.epsilon:
+            cuts = edges - slack(edges, h[rows], x.epsilon, x0[rows])
+        held = np.diff(ascending.searchsorted(cuts), prepend=0, append=len(order))
+        out[rows] = (
+            heights.ravel().repeat(held.ravel()).reshape(len(rows), len(order)).take(places, axis=1)
+        )
+
+
 def bin_finder(cuts: Array, count: int) -> Callable[[Array], Indices]:
     """The quickest way to the bins of so many values, which lie from the first cut to the last."""
-    if count >= _SEARCHED and (unevenness := _unevenness(cuts)) < _EVEN:
+    if count < _SEARCHED:
+        return lambda values: cuts[1:-1].searchsorted(values, side="right")
+    if (unevenness := _unevenness(cuts)) < _EVEN:
         return partial(_by_arithmetic, cuts, unevenness)
-    return lambda values: cuts[1:-1].searchsorted(values, side="right")
+    size = min(_SLOTS_PER_BIN * len(cuts), count // 4)
+    slots = _steps(cuts[1:-1], cuts, size).astype(np.intp)
+    table = np.bincount(slots, minlength=size + 1).cumsum()
+    table[slots] = -1
+    return partial(_by_table, cuts, table)
 
 
 def _from_first_cut(points: Array, cuts: list[Array], period: Period) -> Array:
@@ -114,19 +143,28 @@ def _cell_finder(
 
 def _by_arithmetic(cuts: Array, unevenness: float, values: Array) -> Indices:
     """A guess that is the right bin or the next one. A comparison then makes it exact."""
-    steps = _steps(values, cuts)
+    steps = _steps(values, cuts, len(cuts) - 1)
     steps += unevenness
     bins = steps.astype(np.intp)
     too_high = values < cuts.take(bins, mode="clip")  # the quickest mode
     return bins - too_high if too_high.any() else bins
 
 
+def _by_table(cuts: Array, table: Indices, values: Array) -> Indices:
+    """The table has the bin of each thin slot, or -1 for a slot with a cut in it."""
+    bins = table.take(_steps(values, cuts, len(table) - 1).astype(np.intp), mode="clip")
+    unsure = (bins < 0).nonzero()[0]
+    bins[unsure] = cuts[1:-1].searchsorted(values[unsure], side="right")
+    return bins
+
+
 def _unevenness(cuts: Array) -> float:
     """How far the cuts are from equal steps, at most, in bins; 1e-8 covers the rounding."""
-    return float(abs(_steps(cuts, cuts) - np.arange(len(cuts))).max()) + 1e-8
+    return float(abs(_steps(cuts, cuts, len(cuts) - 1) - np.arange(len(cuts))).max()) + 1e-8
 
 
-def _steps(values: Array, cuts: Array) -> Array:
+def _steps(values: Array, cuts: Array, count: int) -> Array:
+    """From 0 at the first cut to `count` at the last."""
     steps = values - cuts[0]
-    steps *= (len(cuts) - 1) / (cuts[-1] - cuts[0])
+    steps *= count / (cuts[-1] - cuts[0])
     return steps

@@ -14,18 +14,16 @@ from lessons.estimators.queries import Queries
 _NOTHING = -700  # exp is slow where it underflows
 
 
-def add_up(bumps: Bumps, queries: Queries, cumulative: bool) -> Array:
+def add_up(bumps: Bumps, widths: Array, queries: Queries, cumulative: bool) -> Array:
     ordered = in_order(bumps.sample)
     values, shares = ordered.points[:, 0], ordered.shares
     x, places = np.unique(queries.points[:, 0], return_inverse=True)
     below = values.searchsorted(x)
-    left = _from_the_left(values, shares, x, below, bumps.width)
-    right = _from_the_left(
-        -values[::-1], shares[::-1], -x[::-1], len(values) - below[::-1], bumps.width
-    )[::-1]
-    if cumulative:
-        return (share_of_first(ordered, below) + (right - left) / 2)[places]
-    return (left + right)[places] / bumps.volume
+    mirrored = -values[::-1], shares[::-1], -x[::-1], len(values) - below[::-1]
+    left = np.array([_from_the_left(values, shares, x, below, h) for h in widths])
+    right = np.array([_from_the_left(*mirrored, h)[::-1] for h in widths])
+    sums = share_of_first(ordered, below) + (right - left) / 2 if cumulative else left + right
+    return sums.take(places, axis=1)
 
 
 def _from_the_left(values: Array, shares: Array, x: Array, stops: Indices, h: float) -> Array:

@@ -18,7 +18,7 @@ from lessons.estimators.chunks import chunks
 from lessons.estimators.fast import nearby_bumps
 from lessons.estimators.fast.grids import Grid, grid_of
 from lessons.estimators.fast.lattice import Groups, Lattice
-from lessons.estimators.fast.moments import chebyshev_nodes, powers_of, run_starts
+from lessons.estimators.fast.moments import chebyshev_nodes, powers_of, products, run_starts
 from lessons.estimators.queries import Queries
 
 _CELL = 2.25  # in units of h; across it, _TERMS powers fix the kernel to 4e-8
@@ -128,14 +128,10 @@ def _moments(bumps: Bumps, lattice: Lattice, sources: Groups) -> Array:
         leading = (
             powers[:, 0] if sample.weights is None else powers[:, 0] * sample.weights.take(rows)
         )
-        others = reduce(_products, powers.transpose(1, 0, 2)[1:]).T
+        others = reduce(products, powers.transpose(1, 0, 2)[1:]).T
         moments[cells] += [leading[:, a:b] @ others[a:b] for a, b in pairwise(ends.tolist())]
     moments /= sample.total * bumps.volume
     return moments
-
-
-def _products(first: Array, second: Array) -> Array:
-    return (first[:, None] * second).reshape(-1, first.shape[-1])
 
 
 def _factors(

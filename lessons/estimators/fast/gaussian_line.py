@@ -6,54 +6,64 @@ their moments, and the estimate within a cell is one polynomial. Only occupied c
 so outliers cost nothing. This is a fast Gauss transform (Greengard and Strain, 1991).
 """
 
-import math
-from functools import lru_cache, partial
-from typing import NamedTuple
+from functools import lru_cache
 
 import numpy as np
 import scipy
 
 from lessons.estimators.arrays import Array, Indices
 from lessons.estimators.bumps import Bumps
-from lessons.estimators.chunks import chunks
-from lessons.estimators.fast.moments import TERMS, cell_moments, chebyshev_nodes, powers_of
+from lessons.estimators.fast.moments import (
+    TERMS,
+    batches,
+    cell_moments,
+    chebyshev_nodes,
+    in_parts,
+    powers_of,
+)
 from lessons.estimators.queries import Queries
-from lessons.estimators.sample import Sample
 
 _LEAST_CELL = 7 / 6  # in units of h
 _STEPS = np.arange(-6.0, 7.0)  # to the cells in reach; 7 h away the kernel has fallen to 2e-11
 _NOISE = 1e-9  # of the mass within reach: smaller sums would be mostly error, and become 0
+_PARTS, _PART_TERMS = 16, 6  # within each part of a cell, so few powers fix the estimate to 1e-10
 
 _NODES, _TO_POWERS = chebyshev_nodes(TERMS)
-_GAPS = _NODES - (_STEPS[:, None, None] + _NODES[:, None])  # [step, that cell's node, own node]
+_GAPS = _NODES[:, None, None] - _STEPS[:, None] - _NODES  # [own node, step, that cell's node]
+_CELL_TO_PARTS = in_parts(_PARTS, _PART_TERMS).transpose(1, 0, 2).reshape(-1, TERMS)
 
 
-class _Layout(NamedTuple):
-    """The queries among the cells: all that is the same for every h within an octave."""
-
-    around: Array  # a row per cell with queries: the moments of the cells in reach
-    places: Indices  # each query's row
-    powers: Array  # of each query, measured from its cell's centre
-    further_left: Array  # per row: the mass out of reach on its left
-    noise: Array  # per query
-
-
-def add_up(bumps: Bumps, x: Queries, cumulative: bool) -> Array:
-    sample, h = bumps.sample, bumps.width
-    cell = 2.0 ** math.ceil(math.log2(_LEAST_CELL * h))  # dividing by it is exact
-    transfer = _transfer(cell / h, cumulative)
-    sums = np.empty(len(x.points))
-    for rows in chunks(len(sums), 4):
-        lay_out = partial(_lay_out, sample, cell, x.points[rows, 0])
-        layout = sample.recall("layout", lay_out, (cell, x, rows.start))
-        polynomials = layout.around @ transfer
-        if cumulative:
-            polynomials[:, 0] += layout.further_left
-        factors = polynomials.T.take(layout.places, axis=1, mode="clip")  # the quickest mode
-        values = np.einsum("jm,jm->m", factors, layout.powers, out=sums[rows])
+def add_up(bumps: Bumps, widths: Array, x: Queries, cumulative: bool) -> Array:
+    sums = np.empty((len(widths), len(x.points)))
+    for cell, same, rows in batches(_LEAST_CELL * widths, 1, len(x.points)):
+        occupied, moments = cell_moments(bumps.sample, cell)
+        t = x.points[rows, 0] * (1 / cell)
+        own = np.floor(t)
+        t -= own
+        cells, places = _distinct(own)
+        found = occupied.searchsorted(cells + _STEPS[:, None])
+        there = occupied.take(found, mode="clip") - cells == _STEPS[:, None]
+        around = moments.take(np.where(there, found, -1).T, axis=0)  # [cell, step, power]
+        transfers = np.array([_transfer(cell / h, cumulative) for h in widths[same].tolist()])
+        polynomials = transfers @ around.reshape(len(cells), -1).T
+        if cumulative:  # the mass out of reach on the left
+            polynomials[:, 0] += (moments[:, 0].cumsum() - moments[:, 0]).take(found[0])
+        values = _evaluate(polynomials, places, t)
         if not cumulative:
-            values[abs(values) <= layout.noise] = 0
-    return sums if cumulative else sums / bumps.volume
+            values *= abs(values) > (_NOISE * abs(around[..., 0]).sum(axis=1)).take(places)
+        sums[same, rows] = values
+    return sums
+
+
+def _evaluate(polynomials: Array, places: Indices, t: Array) -> Array:
+    """From [width, power, cell] to [width, query], where t runs from 0 to 1 across a cell."""
+    widths, terms, cells = polynomials.shape
+    if len(t) > _PARTS / 2 * cells + 2000 / widths:  # measured
+        parts = np.minimum(t * _PARTS, _PARTS - 1).astype(np.intp)  # -1e-20 + 1 rounds to 1
+        t, places, terms = t * _PARTS - parts, places + parts * cells, _PART_TERMS
+        polynomials = (_CELL_TO_PARTS @ polynomials).reshape(widths, terms, -1)
+    factors = polynomials.take(places, axis=2, mode="clip")  # the quickest mode
+    return np.einsum("wjm,jm->wm", factors, powers_of(t - 0.5, terms))
 
 
 @lru_cache(maxsize=256)  # a figure asks for the same widths with each data set
@@ -61,23 +71,7 @@ def _transfer(cell_over_h: float, cumulative: bool) -> Array:
     """From the moments of the cells in reach, to the polynomial in the cell at their centre."""
     u = _GAPS * cell_over_h
     at_nodes = scipy.special.ndtr(u) if cumulative else np.exp(-0.5 * u * u)
-    return (_TO_POWERS @ at_nodes).reshape(-1, TERMS) @ _TO_POWERS.T
-
-
-def _lay_out(sample: Sample, cell: float, x: Array) -> _Layout:
-    occupied, moments = cell_moments(sample, cell)
-    own = np.floor(x / cell)
-    cells, places = _distinct(own)
-    found = occupied.searchsorted(cells + _STEPS[:, None])
-    there = occupied.take(found, mode="clip") - cells == _STEPS[:, None]
-    neighbours = np.where(there, found, -1)
-    return _Layout(
-        moments.take(neighbours.T, axis=0).reshape(len(cells), -1),
-        places,
-        powers_of(x / cell - own - 0.5, TERMS),
-        (moments[:, 0].cumsum() - moments[:, 0]).take(found[0]),
-        _NOISE * abs(moments[:, 0]).take(neighbours).sum(axis=0).take(places),
-    )
+    return _TO_POWERS @ (at_nodes.reshape(-1, TERMS) @ _TO_POWERS.T).reshape(TERMS, -1)
 
 
 def _distinct(cells: Array) -> tuple[Array, Indices]:

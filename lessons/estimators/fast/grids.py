@@ -32,9 +32,12 @@ class Grid(NamedTuple):
         """From an index along each axis to the place in a flattened table."""
         return np.asarray(np.ravel_multi_index(tuple(indices), self.shape))
 
-    def points(self) -> Array:
-        """Shape (M, d), in the order of a table with one index per axis."""
-        return np.array(np.meshgrid(*self.axes, indexing="ij")).reshape(len(self.axes), -1).T
+    def padded(self, lines: int | Indices) -> "Grid":
+        """With so many more lines at both ends of each axis, at its mean step."""
+        counts = np.broadcast_to(lines, len(self.axes))
+        beyond = (step * np.arange(1, n + 1) for step, n in zip(self.spacing, counts, strict=True))
+        pairs = zip(self.axes, beyond, strict=True)
+        return self._replace(axes=[np.hstack([a[0] - b[::-1], a, a[-1] + b]) for a, b in pairs])
 
     def like_queries(self, table: Array) -> Array:
         """A table with one index per axis, as one value per query."""

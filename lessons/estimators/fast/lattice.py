@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
-from lessons.estimators.arrays import Array, Indices
-from lessons.estimators.chunks import chunks
+from lessons.estimators.arrays import Array, Indices, Mask
+from lessons.estimators.chunks import NUMBERS_AT_ONCE, chunks
+
+_CELLS_PER_POINT = 8  # measured: with more, it is quicker to find the occupied ones by sorting
+_TEAM_SIZES = np.unique(np.geomspace(1, 256, 21).round().astype(int))  # about 13% then stand empty
 
 
 class Groups(NamedTuple):
@@ -26,6 +30,24 @@ class Groups(NamedTuple):
             ends = self.starts[first - 1 : last + 1] - some.start
             ends[0], ends[-1] = 0, some.stop - some.start
             yield self.order[some], slice(first - 1, last), ends
+
+    def in_teams(self, cost: float) -> Iterator[tuple[Indices, Indices, Mask]]:
+        """Batches of teams of one size: each team's cell, its rows, and which of them are real.
+
+        A cell's rows make as few teams as memory allows, if each row needs `cost` numbers.
+        """
+        largest = _TEAM_SIZES[: max(1, _TEAM_SIZES.searchsorted(4 * NUMBERS_AT_ONCE / cost))][-1]
+        teams = -(-np.diff(self.starts) // largest)
+        own = np.arange(len(teams)).repeat(teams)
+        starts = self.starts[own] + largest * (np.arange(len(own)) - (teams.cumsum() - teams)[own])
+        counts = np.diff(starts, append=self.starts[-1])
+        sizes = _TEAM_SIZES[_TEAM_SIZES.searchsorted(counts)]
+        for size in np.unique(sizes):
+            alike, ranks = np.flatnonzero(sizes == size), np.arange(size)
+            for some in map(alike.__getitem__, chunks(len(alike), 4 * size)):
+                rows = self.order.take(starts[some, None] + ranks, mode="clip")
+                present = ranks < counts[some, None]
+                yield own[some], np.where(present, rows, rows[:, :1]), present
 
 
 class Lattice(NamedTuple):
@@ -61,13 +83,13 @@ class Lattice(NamedTuple):
                 if not (at.min() >= border and (at.max(axis=1, keepdims=True) < limits).all()):
                     found[~((at >= border) & (at < limits)).all(axis=0)] = size
                 numbers[rows] = found
-        if size < 8 * len(points):  # counting then beats sorting
-            counts = np.bincount(numbers)
-            cells = np.flatnonzero(counts)
-            counts, ranks = counts[cells], np.empty(size + 1, np.min_scalar_type(len(cells)))
-            ranks[cells] = np.arange(len(cells))
-            order = ranks.take(numbers).argsort(kind="stable")  # a radix sort, up to 16 bits
+        if size < _CELLS_PER_POINT * len(points):
+            cells = np.arange(size + 1)
         else:
-            cells, counts = np.unique(numbers, return_counts=True)
-            order = numbers.argsort()
-        return Groups(cells[cells < size], np.append(0, counts[cells < size].cumsum()), order)
+            cells, numbers = np.unique(numbers, return_inverse=True)
+        # A table with a mark in each point's column. To read it by rows is a counting sort.
+        marks = np.ones(len(points), bool), numbers, np.arange(len(points) + 1)
+        table = scipy.sparse.csc_array(marks, shape=(len(cells), len(points))).tocsr()
+        occupied = np.flatnonzero((np.diff(table.indptr) > 0) & (cells < size))
+        starts = np.append(0, table.indptr[occupied + 1])
+        return Groups(cells[occupied], starts, table.indices)

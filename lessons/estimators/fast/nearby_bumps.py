@@ -108,14 +108,13 @@ def _shapes(bumps: Bumps, x: Queries, log: bool) -> Iterator[tuple[slice, Array]
     centre = _centre(x.points)
     queries = _from(centre, bumps, x.points).T
     points = np.ascontiguousarray(_from(centre, bumps, bumps.sample.points).T)
-    margins = bumps.margins(x.points, x.epsilon)[:, None] if bumps.is_window else None
+    scales = bumps.scales(x.epsilon)
     for some in chunks(len(points), len(queries)):
         if bumps.kernel.join is np.maximum:
             squares = scipy.spatial.distance.cdist(queries, points[some], "chebyshev") ** 2
         else:
             squares = scipy.spatial.distance.cdist(queries, points[some], "sqeuclidean")
-        stretches = None if bumps.stretches is None else bumps.stretches[some]
-        yield some, all_pairs.shapes(bumps, squares, stretches, margins, log)
+        yield some, all_pairs.shapes(bumps, squares, None if scales is None else scales[some], log)
 
 
 def _narrow_density(bumps: Bumps, x: Queries) -> Array:

@@ -37,14 +37,9 @@ def share_of_first(ordered: Sample, counts: Indices) -> Array:
     return ordered.recall("running share", lambda: np.append(0, ordered.shares.cumsum()))[counts]
 
 
-def between(
-    values: Array, x: Array, h: Array | float, radius: Array | float
-) -> tuple[Indices, Indices]:
-    """Where the sorted values within radius * h of each x start and stop."""
-    distance = radius * h
-    low, high = x - distance, x + distance
-    if max(-values[0], values[-1]) > _FAR_FROM_ZERO * (h if isinstance(h, float) else h.min()):
-        # So far from 0 these sums round coarsely, while differences of neighbours are exact.
-        np.nextafter(low, x, out=low, where=x - low > distance)
-        np.nextafter(high, x, out=high, where=high - x > distance)
-    return values.searchsorted(low, side="left"), values.searchsorted(high, side="right")
+def around(x: Array, steps: Array, magnitude: float) -> Array:
+    """x + steps, never rounded away from x. `magnitude` is the largest x in units of h."""
+    ends = x + steps
+    if magnitude > _FAR_FROM_ZERO:  # sums then round coarsely, but their differences are exact
+        np.nextafter(ends, x, out=ends, where=abs(ends - x) > abs(steps))
+    return ends

@@ -1,143 +1,158 @@
 """Kernels that end, on a grid: each bump touches only a small patch of it.
 
-Space is cut into tiles, and a tile's samples into teams. A team shares a patch, so its bumps are
-added up before they reach the grid. Teams of one size are computed together.
+Space is cut into tiles. A tile's samples share a patch, so their bumps are added up before they
+reach the grid.
 """
 
 import math
-from collections.abc import Iterator
 from functools import reduce
 
 import numpy as np
 
 from lessons.estimators.arrays import Array, Indices, Mask
 from lessons.estimators.bumps import Bumps
-from lessons.estimators.chunks import NUMBERS_AT_ONCE, chunks
-from lessons.estimators.fast.all_pairs import shapes
+from lessons.estimators.chunks import chunks
 from lessons.estimators.fast.grids import Grid, grid_of
 from lessons.estimators.fast.lattice import Groups, Lattice
+from lessons.estimators.fast.moments import products
 from lessons.estimators.queries import Queries
 
-_SIDES = 2.0 ** np.arange(-5, 1.5, 0.25)  # of a tile, to choose from, in units of the bumps' reach
-_BUMPS_PER_TILE = 3  # measured: to add a tile's sums to the grid takes as long as so many bumps
-_LARGEST_TEAM = 32  # by then, adding its sum to the grid takes little of its time
+_SIDES = 2.0 ** np.arange(-7, 1, 0.25)  # of a tile, to choose from, in units of the bumps' reach
+_BUMPS_PER_TILE = 2  # measured: to add a tile's sums to the grid takes as long as so many bumps
 _UNEVEN = 1e-10  # in units of u; a stencil that misses the grid by this changes a bump as little
-_LONGEST_STENCIL = 10  # in units of u; |u|^2 cancels by its square, and |u| is then right to 2e-7
-
-# Some teams; their patches' cells in the flat table, by [team, point]; and |u|^2 at these cells,
-# by [team, member, point].
-Batches = Iterator[tuple[slice, Indices, Array]]
+_LONGEST_TILE = 8  # in units of u; |u|^2 cancels by its square, and |u| is then right to 1e-7
+_MOST_PADDING = 10  # times the grid's own size; a stencil then spends most of its time there
 
 
-def density(bumps: Bumps, x: Queries) -> Array:
+def fits_a_stencil(bumps: Bumps, grid: Grid, epsilon: float) -> bool:
+    """Whether the steps are equal, and neither much longer nor much shorter than the bumps."""
+    to_u = abs(bumps.whitening) / bumps.narrowest
+    misses = [np.ptp(a - a[0] - np.linspace(0, a[-1] - a[0], len(a))) for a in grid.axes]
+    miss, step = (math.hypot(*to_u @ steps) for steps in (misses, _tile_sides(bumps, grid, True)))
+    margin = bumps.margins(np.clip(0, *grid.ends)[None], epsilon)[0] if bumps.is_window else 1
+    padding = (1 + 4 * bumps.reaches / grid.spacing / grid.shape).prod()
+    return miss < min(_UNEVEN, margin) and step < _LONGEST_TILE and padding < _MOST_PADDING
+
+
+def by_stencil(bumps: Bumps, x: Queries) -> Array:
+    """With equal steps, every patch has the same points g, measured from its tile's centre.
+
+    For samples s, |g - s|^2 = |g|^2 - 2 g.s + |s|^2 is then one matrix product. It is needed only
+    at the patch's rim. Its core lies under every bump of the tile, and there a kernel of the form
+    (1 - |g - s|^2)^p needs only the tile's moments.
+    """
+    grid, profile = grid_of(x), bumps.kernel.profile
+    assert grid is not None
+    side = np.rint(_tile_sides(bumps, grid, True) / grid.spacing).astype(int)  # in steps
+    reach = np.ceil(bumps.reaches / grid.spacing).astype(int)
+    border = 2 * reach + side
+    padded = grid.padded(border)
+    tiles, places = _tiles(bumps, grid, side * grid.spacing, reach * grid.spacing)
+    starts = (places + 1) * side  # of the patches in the padded grid
+    anchors = np.array([axis[starts[:, j] + reach[j]] for j, axis in enumerate(padded.axes)])
+    half = side * grid.spacing / 2
+
+    offsets = np.indices((border + 1).tolist()).reshape(len(side), -1)
+    g = bumps.standardise(((offsets.T - reach) * grid.spacing - half).T)
+    is_rim, is_core = _rim_and_core(bumps, g, half)
+    of_points = np.array([*g, np.square(g).sum(axis=0), np.ones(g.shape[1])])
+    of_rim, p = of_points[:, is_rim].copy(), profile.parabolas or 0
+    of_core = reduce(products, [of_points[:, is_core]] * p, of_points[-1:, is_core])
+    cells = padded.cells(np.hstack([offsets[:, is_rim], offsets[:, is_core]]))
+
+    table, firsts, rim = np.zeros(padded.shape), padded.cells(starts.T)[:, None], is_rim.sum()
+    for own, members, present in tiles.in_teams(rim):
+        part = bumps.only(members.ravel())
+        steps = np.subtract(
+            part.sample.points.T.reshape(-1, *members.shape), anchors[:, own, None], order="C"
+        )
+        s = bumps.standardise(steps - half[:, None, None])
+        of_samples = np.array([*(-2 * s), np.ones(members.shape), np.square(s).sum(axis=0)])
+        if (scales := part.scales(x.epsilon)) is not None:
+            of_samples /= np.square(scales).reshape(members.shape)
+        heights = part.heights.reshape(members.shape) * present
+        moments = _moments(of_samples, heights, p)
+        for some in chunks(len(own), members.shape[1] * rim + len(cells)):
+            squares = of_samples[:, some].reshape(len(of_rim), -1).T @ of_rim
+            at_rim = heights[some, None] @ profile(squares).reshape(-1, members.shape[1], rim)
+            sums = np.hstack([at_rim[:, 0], moments[some] @ of_core])
+            np.add.at(table.ravel(), (firsts[own[some]] + cells).ravel(), sums.ravel())
+            del squares  # so that the next batch reuses its memory, which is still in the cache
+    return grid.like_queries(table[tuple(map(slice, border, -border))])
+
+
+def axis_by_axis(bumps: Bumps, x: Queries) -> Array:
+    """On any grid."""
     grid = grid_of(x)
     assert grid is not None
-    tiles, first, stop = _tiles_and_patches(bumps, grid)
-    largest = (stop - first).max(axis=0, initial=1)
-    batches = _by_stencil if _fits_a_stencil(bumps, grid, largest) else _axis_by_axis
-    margins = bumps.margins(grid.points(), x.epsilon) if bumps.is_window else None
-    table = np.zeros(math.prod(grid.shape))
-    for own, members in _teams(tiles, (stop - first).min(axis=1) > 0, largest.prod()):
-        points, heights = bumps.sample.points.take(members, axis=0), bumps.heights[members]
-        for some, cells, squares in batches(bumps, grid, points, first[own], stop[own]):
-            stretches = None if bumps.stretches is None else bumps.stretches[members[some], None]
-            slack = None if margins is None else margins[cells][:, None]
-            sums = heights[some, None] @ shapes(bumps, squares, stretches, slack)
-            np.add.at(table, cells.ravel(), sums.ravel())
-            del squares  # so that the next batch reuses its memory, which is still in the cache
-    return grid.like_queries(table.reshape(grid.shape))
+    sides, reaches, d = _tile_sides(bumps, grid, False), bumps.reaches, bumps.sample.d
+    tiles, places = _tiles(bumps, grid, sides, reaches)
+    lows = grid.ends[0] - 2 * reaches + places * sides
+    ends = np.array([lows, lows + sides + 2 * reaches])
+    first, stop = np.stack([a.searchsorted(ends[..., j]) for j, a in enumerate(grid.axes)], axis=-1)
+    sizes, scales = (stop - first).clip(1), bumps.scales(x.epsilon)
+    table = np.zeros(grid.shape)
+    spread = (..., *[None] * d)  # to broadcast as [team, member, x, y, ...]
+    for own, members, present in tiles.in_teams(sizes.max(axis=0, initial=1).prod()):
+        points, heights = (
+            bumps.sample.points.take(members, axis=0),
+            bumps.heights[members] * present,
+        )
+        for some in chunks(len(own), members.shape[1] * sizes[own].max(axis=0).prod() / 2):
+            shape = sizes[own[some]].max(axis=0)  # one for the whole batch
+            corners = np.minimum(first[own[some]], grid.shape - shape)
+            offsets = np.indices(shape.tolist(), sparse=True)
+            scale = 1 if scales is None else scales[members[some]][spread]
+            steps = [
+                (axis[corners[:, j, None][spread] + offsets[j]] - points[some, :, j][spread])
+                / scale
+                for j, axis in enumerate(grid.axes)
+            ]
+            terms = ([row[j] * steps[j] for j in row.nonzero()[0]] for row in bumps.whitening)
+            squares = reduce(np.add, (np.square(reduce(np.add, of_axis)) for of_axis in terms))
+            shapes = bumps.kernel.profile(squares).reshape(*heights[some].shape, -1)
+            cells = grid.cells(corners.T)[:, None] + grid.cells(offsets).ravel()
+            np.add.at(table.ravel(), cells.ravel(), (heights[some, None] @ shapes).ravel())
+            del squares, shapes
+    return grid.like_queries(table)
 
 
-def _axis_by_axis(
-    bumps: Bumps, grid: Grid, points: Array, first: Indices, stop: Indices
-) -> Batches:
-    """On any grid, and exact enough for the edge rule."""
-    teams, size, d = points.shape
-    for some in chunks(teams, size * (stop - first).max(axis=0).prod() / 2):
-        corners, shape = _one_shape(grid, first[some], stop[some])
-        offsets = np.indices(shape.tolist(), sparse=True)
-        spread = (..., *[None] * d)  # to broadcast as [team, member, x, y, ...]
-        steps = [
-            axis[corners[:, j, None][spread] + offsets[j]] - points[some, :, j][spread]
-            for j, axis in enumerate(grid.axes)
-        ]
-        terms = ([row[j] * steps[j] for j in row.nonzero()[0]] for row in bumps.whitening)
-        squares = (np.square(reduce(np.add, of_one_axis)) for of_one_axis in terms)
-        cells = grid.cells(corners.T)[:, None] + grid.cells(offsets).ravel()
-        yield some, cells, reduce(bumps.kernel.join, squares).reshape(len(cells), size, -1)
+def _rim_and_core(bumps: Bumps, g: Array, half: Array) -> tuple[Mask, Mask]:
+    """Which points only some of a tile's bumps may cover, and which ones they all do."""
+    leeway = (abs(bumps.whitening) @ half)[:, None]
+    nearest = np.linalg.norm((abs(g) - leeway).clip(0), axis=0)
+    is_core = np.linalg.norm(abs(g) + leeway, axis=0) < 0.999 * bumps.narrowest
+    is_core &= bumps.kernel.profile.parabolas is not None
+    return (nearest < 1.002 * bumps.widest) & ~is_core, is_core
 
 
-def _by_stencil(bumps: Bumps, grid: Grid, points: Array, first: Indices, stop: Indices) -> Batches:
-    """With equal steps, every patch has the same points g, measured from its centre.
-
-    For samples s, |g - s|^2 = |g|^2 - 2 g.s + |s|^2 is then one matrix product.
-    """
-    corners, shape = _one_shape(grid, first, stop)
-    middles = corners + shape // 2
-    centres = np.array([axis[middles[:, j]] for j, axis in enumerate(grid.axes)])
-    s = bumps.standardise(np.subtract(np.moveaxis(points, -1, 0), centres[..., None], order="C"))
-    offsets = np.indices(shape.tolist()).reshape(len(shape), -1)
-    g = bumps.standardise(((offsets.T - shape // 2) * grid.spacing).T)
-    gaps = g.T - g.T.clip(s.min(axis=(1, 2)), s.max(axis=(1, 2)))
-    radius = bumps.kernel.radius * (1 if bumps.stretches is None else bumps.stretches.max())
-    in_reach = np.linalg.norm(gaps, axis=1) <= radius  # the patch's corners are not
-    g, offsets = g[:, in_reach], grid.cells(offsets[:, in_reach])
-    of_points = np.array([*(-2 * g), np.ones(g.shape[1]), np.square(g).sum(axis=0)])
-    of_samples = np.array([*s, np.square(s).sum(axis=0), np.ones(s.shape[1:])])
-    (teams, size, _), starts = points.shape, grid.cells(corners.T)[:, None]
-    for some in chunks(teams, size * len(offsets)):
-        cells, batch = starts[some] + offsets, of_samples[:, some].reshape(len(of_points), -1)
-        yield some, cells, (batch.T @ of_points).reshape(len(cells), size, -1)
+def _moments(of_samples: Array, heights: Array, p: int) -> Array:
+    """For each team, the sum of height * (1 - |g - s|^2)^p, as factors of the products of g."""
+    if p == 0:
+        return heights.sum(axis=1, keepdims=True)
+    parabolas = -of_samples
+    parabolas[-1] += 1
+    others = reduce(products, [parabolas] * (p - 1), heights[None])
+    return (others.transpose(1, 0, 2) @ parabolas.transpose(1, 2, 0)).reshape(len(heights), -1)
 
 
-def _fits_a_stencil(bumps: Bumps, grid: Grid, shape: Indices) -> bool:
-    to_u = abs(bumps.whitening) / (1 if bumps.stretches is None else bumps.stretches.min())
-    misses = [np.ptp(a - a[0] - np.linspace(0, a[-1] - a[0], len(a))) for a in grid.axes]
-    miss, length = (math.hypot(*to_u @ steps) for steps in (misses, shape * grid.spacing))
-    return not bumps.is_window and miss < _UNEVEN and length < _LONGEST_STENCIL
-
-
-def _one_shape(grid: Grid, first: Indices, stop: Indices) -> tuple[Indices, Indices]:
-    """The patches grown to one shape, within the grid: their corners, and that shape."""
-    shape = (stop - first).max(axis=0)
-    return np.minimum(first, grid.shape - shape), shape
-
-
-def _teams(tiles: Groups, wanted: Mask, patch: int) -> Iterator[tuple[Indices, Indices]]:
-    """Each team's tile, and its samples by [team, member]. The size halves until none is left."""
-    size = int(np.clip(4 * NUMBERS_AT_ONCE // patch, 1, _LARGEST_TEAM))  # bounds the memory
-    left = np.diff(tiles.starts) * wanted
-    while left.any():
-        teams, left = np.divmod(left, size)
-        own = np.arange(len(teams)).repeat(teams)
-        rank = np.arange(len(own)) - (teams.cumsum() - teams)[own]  # among the teams of its tile
-        starts = tiles.starts[own] + left[own] + size * rank
-        for some in chunks(len(own), 4 * size):
-            yield own[some], tiles.order[starts[some, None] + np.arange(size)]
-        size //= 2
-
-
-def _tiles_and_patches(bumps: Bumps, grid: Grid) -> tuple[Groups, Indices, Indices]:
-    """The samples by tile, and where each tile's patch starts and stops, by [tile, axis]."""
-    reaches = bumps.reaches
-    low, high = grid.ends[0] - reaches, grid.ends[1] + reaches
-    sides = np.maximum(_best_side(bumps, grid) * reaches, (high - low) / grid.shape)
-    sides = np.rint(sides / grid.spacing).clip(1) * grid.spacing  # all tiles then lie alike
+def _tiles(bumps: Bumps, grid: Grid, sides: Array, border: Array) -> tuple[Groups, Indices]:
+    """The samples by tile, and each tile's place among those of the grid and its border."""
+    low, high = grid.ends[0] - border, grid.ends[1] + border
     shape = tuple(np.ceil((high - low) / sides).astype(int).tolist())
     lattice = Lattice(low, np.diag(1 / sides), np.zeros(len(low)), shape)
     tiles = lattice.group(bumps.sample.points)
-    corners = low + lattice.coordinates(tiles.cells).T * sides
-    ends = np.array([corners - reaches, corners + sides + reaches])
-    found = [axis.searchsorted(ends[..., j]) for j, axis in enumerate(grid.axes)]
-    first, stop = np.stack(found, axis=-1)
-    return tiles, first, stop
+    return tiles, lattice.coordinates(tiles.cells).T
 
 
-def _best_side(bumps: Bumps, grid: Grid) -> float:
-    """Small tiles have small patches, but there are many of them."""
-    n, sides = bumps.sample.n, _SIDES[:, None] * bumps.reaches
-    extent = grid.ends[1] - grid.ends[0]
+def _tile_sides(bumps: Bumps, grid: Grid, with_core: bool) -> Array:
+    """Small tiles have small patches and thin rims, but there are many. Each is whole steps."""
+    n, reaches, extent = bumps.sample.n, bumps.reaches, grid.ends[1] - grid.ends[0]
+    sides = np.maximum(_SIDES[:, None] * reaches, (extent + 2 * reaches) / grid.shape / 2)
+    sides = np.rint(sides / grid.spacing).clip(1) * grid.spacing
     spread = np.ptp(bumps.sample.points[:: n // 200 + 1], axis=0)  # so few hold no rare outlier
     tiles = np.minimum((np.minimum(spread, extent) / sides + 1).prod(axis=1), n)
-    share_of_grid = np.minimum((sides + 2 * bumps.reaches) / extent, 1).prod(axis=1)
-    return float(_SIDES[np.argmin(share_of_grid * (n + _BUMPS_PER_TILE * tiles))])
+    patch = np.minimum((2 * reaches + sides) / extent, 1).prod(axis=1)
+    core = np.clip((2 * reaches - sides) / extent, 0, 1).prod(axis=1)
+    core *= with_core and bumps.kernel.profile.parabolas is not None
+    return sides[np.argmin(n * (patch - core) + _BUMPS_PER_TILE * tiles * patch)]

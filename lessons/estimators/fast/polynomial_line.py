@@ -6,114 +6,130 @@ as wide as the window, and each sample is measured from the centre of its own ce
 """
 
 import math
+from collections.abc import Iterable
 from functools import cache, partial
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from lessons.estimators.arrays import Array, Indices
+from lessons.estimators.arrays import WHOLE, Array, Indices
 from lessons.estimators.bumps import Bumps
-from lessons.estimators.chunks import chunks
-from lessons.estimators.fast.moments import powers_of
-from lessons.estimators.fast.ordered import between, in_order, share_of_first
+from lessons.estimators.chunks import NUMBERS_AT_ONCE, chunks
+from lessons.estimators.fast.cell_counts import bin_finder
+from lessons.estimators.fast.moments import batches, powers_of
+from lessons.estimators.fast.ordered import around, in_order, is_worth_sorting
 from lessons.estimators.profiles import Compact, Profile
 from lessons.estimators.queries import Queries
 from lessons.estimators.sample import Sample
 
-# Running sums are slow. With few queries, it pays to keep them only at every 16th sample.
-_STRIDE = 16
-_SAMPLES_PER_QUERY = 1000  # measured: above this, that is quicker for a sweep too
+_SAMPLES_PER_QUERY = 100  # measured: with fewer, it is quicker to sort them
+_FEW_QUERIES = 5000  # one batch, so that one pass over an unsorted sample will do
+_SORTED_AT_ONCE = 2**20  # samples; bounds the memory of the prefix sums
+_SIDES = np.array([-1.0, 1.0])[:, None, None]
 
 
-def add_up(bumps: Bumps, x: Queries, cumulative: bool) -> Array:
-    ordered, profile, h = in_order(bumps.sample), bumps.kernel.profile, bumps.width
-    if bumps.is_window and not cumulative:
-        radii = profile.radius + bumps.margins(x.points, x.epsilon)
-        start, stop = between(ordered.points[:, 0], x.points[:, 0], h, radii)
-        return (share_of_first(ordered, stop) - share_of_first(ordered, start)) / bumps.volume
-    sums = np.zeros(len(x.points))
-    for some in chunks(ordered.n, 1 / 16):  # bounds the memory and the rounding of the prefix sums
-        part = ordered if some == slice(0, ordered.n) else ordered.part(some)
-        for rows in chunks(len(sums), 16):
-            sums[rows] += _over_windows(part, profile, h, x, rows, cumulative)
-    return sums / (bumps.kernel.volume() if cumulative else bumps.volume)
+class _Prefix(NamedTuple):
+    """The sums of share * t^j, in parts of WHOLE, over the samples before each key."""
+
+    keys: Array  # ascending
+    sums: Indices  # [j, key], with one more column for all the samples
+    cell: float
+
+
+def add_up(bumps: Bumps, widths: Array, x: Queries, cumulative: bool) -> Array:
+    sample, profile, m = bumps.sample, bumps.kernel.profile, len(x.points)
+    pieces = pieces_of(profile, cumulative)
+    terms = len(pieces[0])
+    few = len(widths) == 1 and m < min(_FEW_QUERIES, sample.n / _SAMPLES_PER_QUERY)
+    sort = not few or is_worth_sorting(sample)
+    # Low powers cancel less, and allow wider cells, which more widths in a sweep can share.
+    octaves = max(1, 8 // max(terms - 1, 1))
+    sums = np.zeros((len(widths), m))
+    for part in _in_ordered_parts(sample) if sort else [sample]:
+        for cell, same, rows in batches(2.02 * profile.radius * widths, octaves, m):
+            h, points = widths[same, None], x.points[rows, 0]
+            steps = _SIDES * (profile.radius * h)
+            if terms == 1:  # a window: the edge rule, for a sample at either end of it
+                steps = steps + _SIDES * bumps.slack(points + steps, h, x.epsilon)
+            low, high = around(points, steps, x.magnitude / h.min())
+            if sort:
+                make = partial(_by_sample, part, cell, terms)
+                prefix = part.recall(("prefix", terms), make, cell if terms > 1 else None)
+            else:
+                keys = low[0], np.nextafter(high[0], np.inf), np.rint(points / cell) * cell, points
+                prefix = _by_interval(part, cell, terms, np.unique(keys[: len(pieces) + 2]))
+            start, stop = prefix.keys.searchsorted(low), prefix.keys.searchsorted(high, "right")
+            sums[same, rows] += _over_windows(pieces, prefix, points, h, start, stop)
+            if cumulative:
+                sums[same, rows] += bumps.kernel.volume() * prefix.sums[0].take(start)
+    return sums / (WHOLE * bumps.kernel.volume() if cumulative else WHOLE)
+
+
+def _in_ordered_parts(sample: Sample) -> Iterable[Sample]:
+    ordered, parts = in_order(sample), chunks(sample.n, NUMBERS_AT_ONCE / _SORTED_AT_ONCE)
+    return [ordered] if sample.n <= _SORTED_AT_ONCE else map(ordered.part, parts)
 
 
 def _over_windows(
-    ordered: Sample, profile: Profile, h: float, queries: Queries, rows: slice, cumulative: bool
+    pieces: list[Array], prefix: _Prefix, x: Array, h: Array, start: Indices, stop: Indices
 ) -> Array:
-    x = queries.points[rows, 0]
-    values = ordered.points[:, 0]
-    pieces = pieces_of(profile, cumulative)
-    start, stop = between(values, x, h, profile.radius)
-    ends = [start, stop] if len(pieces) == 1 else [start, values.searchsorted(x), stop]
-
-    terms = len(pieces[0])
-    # A power of 2, so that dividing by it is exact. Low powers cancel less, and allow wider cells,
-    # which more widths in a sweep can share.
-    octaves = max(1, 8 // (terms - 1))
-    cell = 2.0 ** (octaves * math.ceil(math.log2(2 * h * profile.radius) / octaves))
-    stride = _STRIDE if ordered.n > _SAMPLES_PER_QUERY * len(queries.points) else 1
-    split, offsets = ordered.recall(
-        ("borders", terms),
-        lambda: _nearest_borders(values, x, cell, terms),
-        (cell, queries, rows.start),
-    )
-
-    sums = (
-        2 * profile.moment(1) * share_of_first(ordered, start) if cumulative else np.zeros(len(x))
-    )
+    """[width, query]. A window meets only the two cells at the border that is nearest to x."""
+    (keys, running, cell), terms = prefix, len(prefix.sums)
+    if terms == 1:
+        return np.subtract(running[0].take(stop), running[0].take(start)).astype(float)
+    border = np.rint(x / cell)
+    split = keys.searchsorted(border * cell)
+    from_centres = powers_of(x / cell - border - _SIDES[:, 0] / 2, terms).swapaxes(0, 1)
     scales = (cell / h) ** np.arange(terms)
-    in_units_of_h = scales * scales[:, None]
-    for piece, first, last in zip(pieces, ends, ends[1:], strict=False):
-        middle = np.minimum(np.maximum(split, first), last)
-        running = _sums_before(ordered, cell, terms, stride, np.concatenate([first, middle, last]))
-        factors = (piece * in_units_of_h) @ offsets
-        factors *= running[:, len(x) :] - running[:, : -len(x)]
-        sums += factors.reshape(-1, len(x)).sum(axis=0)
+    ends = [start, stop] if len(pieces) == 1 else [start, keys.searchsorted(x), stop]
+    sums, bounds = np.zeros(start.shape), np.empty((3, *start.shape), np.intp)
+    for piece, (first, last) in zip(pieces, pairwise(ends), strict=True):
+        bounds[0], bounds[1], bounds[2] = first, np.minimum(np.maximum(split, first), last), last
+        for row, factors in zip(
+            running, piece[:, None] * scales * scales.T[..., None], strict=True
+        ):
+            at_bounds = row.take(bounds, mode="clip")  # the quickest mode
+            in_cells = factors @ from_centres  # [cell, width, query]
+            in_cells *= at_bounds[1:] - at_bounds[:-1]
+            sums += in_cells[0]
+            sums += in_cells[1]
     return sums
 
 
-def _nearest_borders(values: Array, x: Array, cell: float, terms: int) -> tuple[Indices, Array]:
-    """A window meets only the two cells at the nearest border.
-
-    Returns the number of samples below that border, and the powers of (x - centre) / cell: for
-    the left cells, then for the right ones.
-    """
-    border = np.rint(x / cell)
-    offset = x / cell - border
-    from_centres = np.concatenate([offset + 0.5, offset - 0.5])
-    return values.searchsorted(border * cell), powers_of(from_centres, terms)
+def _by_sample(ordered: Sample, cell: float, terms: int) -> _Prefix:
+    """With the samples themselves as the keys."""
+    prefix = np.zeros((terms, ordered.n + 1), np.int64)
+    for some in chunks(ordered.n, terms):
+        weights = 1.0 if ordered.weights is None else ordered.weights[some]
+        t = _from_centres(ordered.points[some, 0], cell)
+        prefix[:, 1:][:, some] = powers_of(t, terms, weights / ordered.total * WHOLE)
+    return _Prefix(ordered.points[:, 0], prefix.cumsum(axis=1, out=prefix), cell)
 
 
-def _sums_before(ordered: Sample, cell: float, terms: int, stride: int, ends: Indices) -> Array:
-    """Row j: the sum of share * t^j over the samples before each end."""
-    add_up = partial(_prefix_sums, ordered, cell, terms, stride)
-    prefix = ordered.recall(("prefix", terms), add_up, (cell, stride))
-    if stride == 1:
-        return prefix.take(ends, axis=1, mode="clip")  # the quickest mode
-    rows = ends // stride * stride + np.arange(stride)[:, None]
-    rest = _powers(ordered, cell, terms, np.minimum(rows, ordered.n - 1)) * (rows < ends)
-    return prefix.take(ends // stride, axis=1) + rest.sum(axis=1)
+def _by_interval(sample: Sample, cell: float, terms: int, keys: Array) -> _Prefix:
+    """Without sorting, for a few keys."""
+    below, above = np.nextafter([keys[0] - cell, keys[-1] + cell], [-np.inf, np.inf])
+    find = bin_finder(np.hstack([below, keys, above]), sample.n)
+    sums = np.zeros((terms, len(keys) + 1))
+    for some in chunks(sample.n, 2):
+        values = sample.points[some, 0].clip(below, keys[-1])
+        bins, term = find(values), None if sample.weights is None else sample.weights[some]
+        sums[0] += np.bincount(bins, term, len(keys) + 1)
+        t = _from_centres(values, cell) if terms > 1 else values
+        for row in sums[1:]:
+            term = t if term is None else term * t
+            row += np.bincount(bins, term, len(keys) + 1)
+    return _Prefix(keys, (sums / sample.total * WHOLE).astype(np.int64).cumsum(axis=1), cell)
 
 
-def _prefix_sums(ordered: Sample, cell: float, terms: int, stride: int) -> Array:
-    """Row j: the running sum of share * t^j, before every stride-th sample."""
-    prefix = np.zeros((terms, ordered.n // stride + 1))  # the sums start from nothing
-    for some in chunks(ordered.n // stride, terms * stride):
-        powers = _powers(ordered, cell, terms, slice(some.start * stride, some.stop * stride))
-        sums = powers if stride == 1 else powers.reshape(terms, -1, stride) @ np.ones(stride)
-        running = sums.cumsum(axis=1, out=prefix[:, some.start + 1 : some.stop + 1])
-        running += prefix[:, some.start, None]
-    return prefix
-
-
-def _powers(ordered: Sample, cell: float, terms: int, rows: slice | Indices) -> Array:
-    """share * t^j, where t is measured from the centre of the sample's cell."""
-    t = ordered.points[rows, 0] / cell
+def _from_centres(values: Array, cell: float) -> Array:
+    """t: each value as seen from the centre of its cell, in cells."""
+    t = values * (1 / cell)
     t -= np.floor(t)
     t -= 0.5
-    return powers_of(t, terms, ordered.shares[rows])
+    return t
 
 
 @cache

@@ -14,7 +14,7 @@ from lessons.estimators.arrays import Array
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import chunks
 from lessons.estimators.fast.moments import powers_of
-from lessons.estimators.fast.ordered import between
+from lessons.estimators.fast.ordered import around
 from lessons.estimators.fast.polynomial_line import pieces_of
 from lessons.estimators.queries import Queries
 
@@ -25,8 +25,10 @@ def add_up(bumps: Bumps, queries: Queries, cumulative: bool) -> Array:
         queries.memo["order"] = queries.points[:, 0].argsort()
     order = queries.memo["order"]
     x, radius = queries.points[order, 0], bumps.kernel.radius
-    assert bumps.stretches is not None
+    scales = bumps.scales(queries.epsilon)
+    assert bumps.stretches is not None and scales is not None
     widths = bumps.width * bumps.stretches
+    radii = radius * bumps.width * scales
     pieces = pieces_of(bumps.kernel.profile, cumulative)
     terms = len(pieces[0])
     cell = 2.0 ** math.ceil(math.log2(2.02 * radius * widths.max()))  # a window meets two at most
@@ -34,25 +36,21 @@ def add_up(bumps: Bumps, queries: Queries, cumulative: bool) -> Array:
     opened, passed = np.zeros(len(x) + 1), np.zeros(len(x) + 1)
     for rows in chunks(bumps.sample.n, terms):
         values, h, shares = bumps.sample.points[rows, 0], widths[rows], bumps.sample.shares[rows]
-        start, stop = between(x, values, h, radius)
-        if bumps.is_window and not cumulative:
-            sides = values - radius * h, values + radius * h
-            margins = (bumps.margins(side[:, None], queries.epsilon) for side in sides)
-            left, right = (radius + margin / bumps.stretches[rows] for margin in margins)
-            start, stop = between(x, values, h, left)[0], between(x, values, h, right)[1]
+        low, high = around(values, np.outer([-1, 1], radii[rows]), abs(values / h).max())
+        start, stop = x.searchsorted(low), x.searchsorted(high, side="right")
         np.add.at(opened, start, 1.0)
         np.add.at(opened, stop, -1.0)
         np.add.at(passed, stop, shares)
         ends = [start, stop] if len(pieces) == 1 else [start, x.searchsorted(values), stop]
         border = np.rint(values / cell)
         split = x.searchsorted(border * cell)
-        scales = powers_of(cell / h, terms, shares if cumulative else shares / h)
+        units = powers_of(cell / h, terms, shares if cumulative else shares / h)
         for piece, (first, last) in zip(pieces[::-1], pairwise(ends), strict=True):
             middle = np.minimum(np.maximum(split, first), last)
             for centre, begin, end in (-0.5, first, middle), (0.5, middle, last):
                 t = (values / cell - border - centre) * (cell / h)
                 for row, factors in zip(
-                    changes, piece.T @ powers_of(t, terms) * scales, strict=True
+                    changes, piece.T @ powers_of(t, terms) * units, strict=True
                 ):
                     np.add.at(row, begin, factors)
                     np.add.at(row, end, -factors)

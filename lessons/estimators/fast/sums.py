@@ -1,6 +1,7 @@
 """The quickest route to a Parzen estimate's density, to its logarithm and to its integral."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -9,10 +10,11 @@ import numpy as np
 
 from lessons.estimators.arrays import Array
 from lessons.estimators.bumps import Bumps
+from lessons.estimators.chunks import chunks
 from lessons.estimators.domains import Domain
 from lessons.estimators.fast import (
     all_pairs,
-    chords,
+    boxes,
     exponential_line,
     gaussian_cells,
     gaussian_factors,
@@ -27,14 +29,16 @@ from lessons.estimators.fast.grids import grid_of
 from lessons.estimators.queries import Queries
 
 Sum = Callable[[Bumps, Queries], Array]
+AtWidths = Callable[[Bumps, Array, Queries], Array]  # a row of densities for each width
 
 # Where one route overtakes another, as measured. These change the time, and not the accuracy.
 _FEW_PAIRS = 10_000  # of a query and a sample
 _FEW_ADAPTIVE_PAIRS = 100_000
 _FEW_FOR_FACTORS = 1000  # samples; as many for each fixed width that adaptive bumps would need
+_FEW_FOR_TAILS = 10_000  # samples; a pass over more, for a few queries, is worth avoiding
 _PASS_ALONG_A_LINE = 300_000, 60  # nanoseconds per call, and per point
 
-_WITHIN_AN_OCTAVE = "fixed widths", "polynomial pieces", "chords", "patches"  # of bumps' widths
+_WITHIN_AN_OCTAVE = "fixed widths", "polynomial pieces", "stencil", "patches"
 _LONGEST_GRID_AXIS = 4096  # points; bounds the memory of the factors along it
 _FARTHEST_GRID = 1e12  # bumps' reaches from 0; up to here, a patch's corner is exact enough
 
@@ -46,10 +50,27 @@ class Route(NamedTuple):
     # Above this share of the height that all bumps would reach at one point, the route's relative
     # error is below 1e-5, so its logarithm will do.
     trusted: float = 1e-4
+    at_widths: AtWidths | None = None
 
 
 def density(bumps: Bumps, domain: Domain, x: Queries) -> Array:
     return np.maximum(domain.density(partial(_density, bumps), x), 0)
+
+
+def densities(estimates: Iterable[tuple[Bumps, Domain]], x: Queries, out: Array) -> None:
+    """A row of `out` for each estimate of one sample. Those that differ only in h go together."""
+    families: dict[tuple[AtWidths, str, Domain], dict[int, Bumps]] = defaultdict(dict)
+    for row, (bumps, domain) in enumerate(estimates):
+        if at_widths := ROUTES[choose(bumps, x)].at_widths:
+            families[at_widths, bumps.kernel.name, domain][row] = bumps
+        else:
+            out[row] = density(bumps, domain, x)
+    for (at_widths, _, domain), family in families.items():
+        for rows in map(list(family).__getitem__, chunks(len(family), len(x.points) / 4)):
+            widths = np.array([family[row].width for row in rows])
+            out[rows] = np.maximum(
+                domain.density(partial(at_widths, family[rows[0]], widths), x), 0
+            )
 
 
 def mass_below(bumps: Bumps, domain: Domain, x: Queries) -> Array:
@@ -57,12 +78,19 @@ def mass_below(bumps: Bumps, domain: Domain, x: Queries) -> Array:
 
 
 def log_density(bumps: Bumps, domain: Domain, x: Queries) -> Array:
-    route = ROUTES[choose(bumps, x)]
+    name = choose(bumps, x)
+    route = ROUTES[name]
     if route.log_density is not None:
         return domain.log_density(partial(route.log_density, bumps), x)
-    values, trusted = density(bumps, domain, x), route.trusted * bumps.heights.sum()
-    logs = np.log(np.maximum(values, trusted))
-    tails = np.flatnonzero(values < trusted)
+    values = density(bumps, domain, x)
+    tails = np.flatnonzero(values <= route.trusted * bumps.heights.sum())
+    if name == "gaussian line" and len(tails) and bumps.sample.n > _FEW_FOR_TAILS:
+        # Only the bumps in reach add error. Four times as wide, they count there by 1/5 or more.
+        wide = replace(bumps, h=4 * bumps.h)
+        in_reach = 5 * 4 * density(wide, domain, Queries.at(x.points[tails], x.epsilon))
+        tails = tails[values[tails] <= route.trusted * in_reach]
+    values[tails] = 1
+    logs = np.log(values, out=values)
     far = Queries.at(x.points[tails], x.epsilon)
     logs[tails] = domain.log_density(partial(nearby_bumps.log_density, bumps), far)
     return logs
@@ -96,7 +124,9 @@ def _in_space(bumps: Bumps, x: Queries) -> str:
     if bumps.kernel.radius < np.inf:
         if not grid or (abs(grid.ends) > _FARTHEST_GRID * bumps.reaches).any():
             return "nearby bumps"
-        return "chords" if chords.applies(bumps, grid, x.epsilon) else "patches"
+        if bumps.kernel.name == "box":
+            return "boxes"
+        return "stencil" if patches.fits_a_stencil(bumps, grid, x.epsilon) else "patches"
     if not grows_linearly(bumps.kernel.name, d):
         return "nearby bumps"
     aligned = grid and bumps.cholesky is None and max(grid.shape) <= _LONGEST_GRID_AXIS
@@ -124,17 +154,34 @@ def _mass_below(bumps: Bumps, x: Queries) -> Array:
     return ROUTES[choose(bumps, x)].mass_below(bumps, x)
 
 
-def _line_route(add_up: Callable[[Bumps, Queries, bool], Array]) -> Route:
-    def held_near(bumps: Bumps, x: Queries, cumulative: bool) -> Array:
-        # Nothing changes beyond this distance, and queries held to it cannot overflow.
-        low, high = bumps.sample.extent[0]
-        widest = bumps.width * (1 if bumps.stretches is None else bumps.stretches.max())
-        far = 1000 * widest + 2 * max(abs(low), abs(high))
-        if x.magnitude > far:
-            x = Queries.at(x.points.clip(-far, far), x.epsilon)
-        return add_up(bumps, x, cumulative)
+def _held_near(bumps: Bumps, widest: float, x: Queries) -> Queries:
+    """Nothing changes beyond this distance on a line, and queries held to it cannot overflow."""
+    low, high = bumps.sample.extent[0]
+    far = 1000 * widest + 2 * max(abs(low), abs(high))
+    return x if x.magnitude <= far else Queries.at(x.points.clip(-far, far), x.epsilon)
 
-    return Route(partial(held_near, cumulative=False), partial(held_near, cumulative=True))
+
+def _line_route(add_up: Callable[[Bumps, Array, Queries, bool], Array], trusted: float) -> Route:
+    """`add_up` gives a row for each width: the sum of share * shape, or else the mass below."""
+
+    def at_widths(bumps: Bumps, widths: Array, x: Queries) -> Array:
+        sums = add_up(bumps, widths, _held_near(bumps, widths.max(), x), False)
+        sums /= bumps.kernel.volume() * widths[:, None]
+        return sums
+
+    def density(bumps: Bumps, x: Queries) -> Array:
+        return at_widths(bumps, np.array([bumps.width]), x)[0]
+
+    def mass_below(bumps: Bumps, x: Queries) -> Array:
+        return add_up(bumps, np.array([bumps.width]), _held_near(bumps, bumps.width, x), True)[0]
+
+    return Route(density, mass_below, trusted=trusted, at_widths=at_widths)
+
+
+def _by_pieces(bumps: Bumps, x: Queries, cumulative: bool = False) -> Array:
+    return polynomial_pieces.add_up(
+        bumps, _held_near(bumps, bumps.width * bumps.widest, x), cumulative
+    )
 
 
 def _route_in_parts(split: Callable[[Bumps], Iterator[Bumps]]) -> Route:
@@ -147,15 +194,16 @@ def _route_in_parts(split: Callable[[Bumps], Iterator[Bumps]]) -> Route:
 ROUTES = {
     "all pairs": Route(all_pairs.density, all_pairs.mass_below, all_pairs.log_density),
     "nearby bumps": Route(nearby_bumps.density, nearby_bumps.mass_below, nearby_bumps.log_density),
-    "gaussian line": _line_route(gaussian_line.add_up)._replace(trusted=3e-6),
-    "exponential line": _line_route(exponential_line.add_up)._replace(trusted=1e-12),
-    "polynomial line": _line_route(polynomial_line.add_up),
-    "polynomial pieces": _line_route(polynomial_pieces.add_up),
+    "gaussian line": _line_route(gaussian_line.add_up, trusted=3e-6),
+    "exponential line": _line_route(exponential_line.add_up, trusted=1e-12),
+    "polynomial line": _line_route(polynomial_line.add_up, trusted=1e-5),
+    "polynomial pieces": Route(_by_pieces, partial(_by_pieces, cumulative=True)),
     "gaussian factors": Route(gaussian_factors.density),
     "gaussian cells": Route(gaussian_cells.at_points),
     "gaussian cells on a grid": Route(gaussian_cells.on_grid),
-    "chords": Route(chords.density),
-    "patches": Route(patches.density),
+    "boxes": Route(boxes.density),
+    "stencil": Route(patches.by_stencil),
+    "patches": Route(patches.axis_by_axis),
     "octaves": _route_in_parts(varying_widths.by_octave),
     "fixed widths": _route_in_parts(varying_widths.at_fixed_widths),
 }
