@@ -190,7 +190,7 @@ def test_large_and_small_units_are_readable(scale, label, width):
 @pytest.mark.parametrize(
     ("far", "said"),
     [
-        ([1e4], "1 out of view"),
+        ([1e4], "1 far value needs another view"),
         ([-999] * 30, "7% are exactly -999"),
         ([-999] * 240 + [-998] * 160, "30% are exactly -999; 20% are exactly -998"),
     ],

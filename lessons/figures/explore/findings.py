@@ -36,13 +36,22 @@ def pile_line(x: ArrayLike, y: ArrayLike, label: str, axes: Axes) -> hv.Curve:
     return curve(x, y, label, colors.REGION, axes, line_dash="dashed")
 
 
+def far_text(count: int) -> str:
+    """It stays true when the view changes."""
+    return (
+        "1 far value needs another view"
+        if count == 1
+        else f"{count:,} far values need another view"
+    )
+
+
 def on_far_values(survey: Survey, window: Range) -> list[str]:
     values = survey.whole.values
     far = int(survey.whole.counts[(values < window[0]) | (values > window[1])].sum())
     if not far or survey.period:
         return []
     ends = " to ".join(_value(end, survey) for end in survey.whole.extent)
-    return [f"{far:,} out of view (the full range is {ends})"]
+    return [f"{far_text(far)} (the full range is {ends})"]
 
 
 def on_share(estimates: Estimates) -> list[str]:

@@ -131,12 +131,11 @@ class Stage:
 
     @cached_property
     def _ticks(self) -> Array:
-        """At evenly spaced ranks, and at the outermost values, which those would pass over."""
-        tally = self.view.estimates.survey.rest
-        values = tally.values
+        """At evenly spaced ranks, and in each occupied stretch, which those may pass over."""
+        tally, (low, high) = self.view.estimates.survey.rest, self.view.window
+        firsts = tally.values.searchsorted(np.linspace(low, high, POINTS // 3))
         ticks = tally.quantiles(np.linspace(0, 1, min(POINTS, tally.size)))
-        ticks = np.union1d(ticks, np.concatenate([values[: POINTS // 10], values[-POINTS // 10 :]]))
-        low, high = self.view.window
+        ticks = np.union1d(ticks, tally.values.take(firsts, mode="clip"))
         return ticks[(low <= ticks) & (ticks <= high)]
 
     @cached_property
@@ -154,8 +153,8 @@ class Stage:
         axis = self.view.axis
         if density.max() > self._top:
             title += " (runs off the top)"
-        xlim, ylim = tuple(axis.place(self.view.window)), (0, axis.scale * self._top)
-        return frame(layer, *self._marks, title=title, xlim=xlim, ylim=ylim, logx=axis.is_log)
+        options = axis.options(self.view.window)
+        return frame(layer, *self._marks, title=title, ylim=(0, axis.scale * self._top), **options)
 
 
 def _neighbour_counts(views: Iterable[View]) -> hv.Dimension:

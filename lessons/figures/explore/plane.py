@@ -1,6 +1,5 @@
 """`explore` for two columns: one estimate at a time, as shades under the points."""
 
-import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -19,7 +18,7 @@ from lessons.figures import colors, plane
 from lessons.figures.explore import findings
 from lessons.figures.explore.quantity import Axis, Quantity
 from lessons.figures.explore.rows import pooled, rows_of, written_out
-from lessons.figures.explore.spread import spread_in_plane
+from lessons.figures.explore.spread import even_offsets, spread_in_plane
 from lessons.figures.explore.survey import ALL, LOG, MAIN, Survey, edges_over, short
 from lessons.figures.explore.table import Table
 from lessons.figures.layers import dots, heat
@@ -61,7 +60,7 @@ def plane_panels(table: Table) -> tuple[list[hv.HoloMap], list[str]]:
 def _findings(whole: "Plane", opening: "PlaneView", lost: int) -> list[str]:
     said = [(survey.quantity.name, findings.on_recording(survey)) for survey in whole.surveys]
     found = [f"{name}: {', '.join(words)}" for name, words in said if words]
-    found += [f"{opening.far:,} out of view"] * bool(opening.far)
+    found += [findings.far_text(opening.far)] * bool(opening.far)
     found += [f"the log scale leaves out {lost:,} at 0 or below"] * bool(lost)
     return found + [f"the dots show about {MOST_DOTS}"] * (whole.sample.n > MOST_DOTS)
 
@@ -81,7 +80,7 @@ class Plane:
     def of_logarithms(self) -> "Plane | None":
         """Of the skewed columns, if any. Steps are uneven there, so the values are spread first."""
         skewed = [survey.is_skewed for survey in self.surveys]
-        is_positive = (self.sample.points[:, skewed] > 0).all(axis=1)
+        is_positive = self.sample.points[:, skewed].min(axis=1, initial=np.inf) > 0
         if not any(skewed) or not is_positive.any():
             return None
         kept = rows_of(self.sample, is_positive)
@@ -128,7 +127,9 @@ class Plane:
         spread = self.spread
         if self.sample.counted:
             spread = self._spread(written_out(self.sample, MOST_ROWS))
-        return as_sample(spread.points / self.h)
+        # Ties with no step would make poles, and a tree would have to look at every copy.
+        is_tied = [s.whole.has_ties and not s.recording.step for s in self.surveys]
+        return as_sample(spread.points / self.h + even_offsets(spread.n) * is_tied)
 
     @cached_property
     def dots(self) -> Array:
@@ -190,8 +191,7 @@ class PlaneView:
     def neighbours(self, factor: float) -> Shades:
         scaled, h = self.plane.scaled, self.plane.h
         k = int(np.clip(round(factor**2 * min(scaled.n**0.5, MOST_NEIGHBOURS)), 2, scaled.n))
-        with warnings.catch_warnings(action="ignore"):  # a pole takes the darkest shade
-            density = KNN(scaled, k=k).pdf(plane.grid(*self.pixels) / h) / h.prod()
+        density = KNN(scaled, k=k).pdf(plane.grid(*self.pixels) / h) / h.prod()
         k = round(k * self.plane.sample.size / scaled.n)
         return self.pixels, density, f"k = {k:,}, on rescaled axes"
 
@@ -236,7 +236,7 @@ class PlaneView:
     @cached_property
     def marks(self) -> list[hv.Element]:
         x, y = map(Axis.place, self.axes, self.plane.dots.T)
-        look = {"size": 3, "line_alpha": 0, "fill_alpha": 0.5}
+        look = {"size": 3 if len(x) > MOST_DOTS / 4 else 5, "line_alpha": 0, "fill_alpha": 0.5}
         marks = [dots(x, y, "samples", colors.SAMPLES, self.labels, **look)]
         for side, (survey, (low, high)) in enumerate(
             zip(self.plane.surveys, self.windows, strict=True)

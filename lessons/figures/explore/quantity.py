@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from lessons.estimators.arrays import Array
 from lessons.estimators.reals import as_numbers
 from lessons.figures.ruler import shown
+from lessons.figures.tally import Range
 
 SECONDS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1, "millisecond": 1e-3}
 PLAIN = 1e-3, 1e5  # between these, a tick needs at most five digits
@@ -135,6 +136,15 @@ class Axis:
         if self.quantity.start:
             return self.quantity.dates(t)
         return np.power(10.0, t) if self.is_log else np.subtract(t, self.offset) / self.scale
+
+    def options(self, window: Range) -> dict[str, Any]:
+        """For a plot. Over under two powers of ten, Bokeh's ticks would all crowd to the right."""
+        low, high = self.place(window)
+        options = {"xlim": (low, high), "logx": self.is_log}
+        if self.is_log and high < 100 * low:
+            ticks = np.outer(10 ** np.floor(window[0]), [1, 3, 10, 30, 100, 300]).ravel().tolist()
+            options["xticks"] = tuple((tick, shown(tick, zeros=False)) for tick in ticks)
+        return options
 
     def length(self, width: float) -> str:
         if self.is_log:

@@ -34,8 +34,12 @@ def spread_in_plane(sample: Sample, recordings: Iterable[Recording]) -> Sample:
         return sample
     rows, _, counts = _places(_counts(sample))
     points = np.stack(list(map(centred, sample.points.T, recordings)), axis=1)[rows]
-    points += ((0.5 + np.arange(len(rows))[:, None] * EVEN_IN_THE_PLANE) % 1 - 0.5) * steps
-    return as_sample(points, counts=counts)
+    return as_sample(points + even_offsets(len(rows)) * steps, counts=counts)
+
+
+def even_offsets(rows: int) -> Array:
+    """So many points that fill the unit square around the origin."""
+    return (0.5 + np.arange(rows)[:, None] * EVEN_IN_THE_PLANE) % 1 - 0.5
 
 
 def centred(values: Array, recording: Recording) -> Array:
