@@ -1,5 +1,6 @@
 """The numbers and claims of lesson 10, its exercises, and its care for a student's files."""
 
+import re
 import statistics
 from io import StringIO
 from pathlib import Path
@@ -10,6 +11,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 from scipy.ndimage import maximum_filter
+from scipy.stats import norm
 
 import lessons
 from lessons.data import load
@@ -164,21 +166,64 @@ def test_scikit_learn_takes_a_third_of_a_unit_for_the_masses():
     assert figures.READINGS["scikit-learn"].silverman(masses) == approx(0.33, abs=0.005)
 
 
+def follow(table, column, *, bounds=None, added="", **options):
+    """Run the lesson on a file. Returns the cells, the names that they made, and what they said."""
+    table.to_csv("mine.csv", index=False, **options)
+    first, *cells = code_cells(nbformat.read(ROOT / "notebooks/10_your_data.ipynb", as_version=4))
+    names, said = start_lesson(first.source), []
+    for source in (cell.source for cell in cells):
+        if 'path("penguins")' in source:
+            source = source.replace('path("penguins")', '"mine.csv"')
+            source = source.replace("flipper_length_mm", column).replace("None", str(bounds), 1)
+            source = source.replace("(file)", f"(file, **{options})") + "\n" + added
+        if not source.startswith(("figures.", "lessons.explore", "others =")):
+            said.append(shown_text(source, names))
+    return cells, names, said
+
+
+def recipe(kind):
+    """The lines that the lesson's table gives for a kind of column."""
+    cells = nbformat.read(ROOT / "notebooks/10_your_data.ipynb", as_version=4).cells
+    [row] = (line for cell in cells for line in cell.source.splitlines() if f"| {kind}" in line)
+    return "\n".join(re.findall("`(.+?)`", row.split("|")[2]))
+
+
+def test_counts_at_a_bound_keep_their_height_and_have_one_peak(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = pd.DataFrame({"goals": [0, 1, 2, 3, 4, 5, 12], "n": [275, 246, 178, 84, 67, 27, 2]})
+    _, names, said = follow(table, "goals", bounds=(0, None), added=recipe("Is a frequency"))
+    assert names["fit"].pdf(0) == approx(275 / 879, abs=0.015)
+    assert "two peaks or more in 0 of 200" in "".join(said)
+    assert 1 - names["fit"].cdf(names["cut"]) == approx(180 / 879, abs=0.03)
+    assert "reflected at -0.5" in names["caption"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "held", "median"),
+    [
+        ("Has many zeros", lambda x: np.r_[x, np.zeros(500), np.nan], 30),
+        ("Is so skewed", lambda x: 10 ** (x / 5), 6),
+        ("Holds dates", lambda x: pd.Timestamp("2024") + pd.to_timedelta(x.round(), "D"), 15),
+    ],
+)
+def test_the_lines_for_other_columns_work(kind, held, median, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = pd.DataFrame({"mine": held(norm.ppf((np.arange(400) + 0.5) / 400, 30, 5))})
+    _, names, _ = follow(table, "mine", added=recipe(kind), sep=";", decimal=",")
+    assert names["fit"].cdf(median) == approx(0.5, abs=0.01)
+
+
 def test_the_lesson_follows_another_file_to_the_saved_page(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     ages = np.random.default_rng(0).triangular(15, 25, 66, 400).round()
-    pd.DataFrame({"name": "A", "age": [None, *ages]}).to_csv("staff.csv", index=False)
-    first, *cells = code_cells(nbformat.read(ROOT / "notebooks/10_your_data.ipynb", as_version=4))
-    names, said = start_lesson(first.source), []
-    for cell in cells:
-        mine = cell.source.replace('path("penguins")', '"staff.csv"')
-        if not mine.startswith("figures."):
-            said.append(shown_text(mine.replace('"flipper_length_mm"', '"age"'), names))
+    cells, names, said = follow(pd.DataFrame({"name": "A", "age": [None, *ages]}), "age")
+    [second] = (cell.source for cell in cells if cell.source.startswith("others ="))
+    said.append(shown_text(second, names))
     assert "flipper" not in "".join(said)
     curve = names["report"][names["h"]].values()[0]
     assert curve.kdims[0].name == "age"
     assert np.trapezoid(curve["density"], curve["age"]) == approx(1, abs=1e-3)
-    assert [file.name for file in tmp_path.iterdir()] == ["staff.csv"], "it wrote unasked"
+    assert [file.name for file in tmp_path.iterdir()] == ["mine.csv"], "it wrote unasked"
 
     [saving] = (c.source.replace("False", "True") for c in cells if "lessons.save" in c.source)
     assert shown_text(saving, names).startswith("Saved")
