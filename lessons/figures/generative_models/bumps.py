@@ -7,7 +7,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from lessons.figures.generative_models.em import log_sum
-from lessons.figures.weights import local_means
+from lessons.figures.weights import exponents, local_means
 
 
 def parzen_log_likelihoods(samples: np.ndarray, x: np.ndarray, widths: ArrayLike) -> np.ndarray:
@@ -16,6 +16,11 @@ def parzen_log_likelihoods(samples: np.ndarray, x: np.ndarray, widths: ArrayLike
     squares = scipy.spatial.distance.cdist(samples, x, "sqeuclidean").astype(np.float32)
     sums = [log_sum(squares * float(-0.5 / width**2), axis=0).mean(dtype=float) for width in h]
     return np.array(sums) - np.log(N) - d * np.log(h * np.sqrt(2 * np.pi))
+
+
+def bump_weights(samples: np.ndarray, h: float, x: np.ndarray) -> np.ndarray:
+    """w_i(x), with a row for each row of x and a column for each sample."""
+    return scipy.special.softmax(exponents(samples, h, x), axis=1)
 
 
 def diffuse(samples: np.ndarray, widths: np.ndarray, size: int, seed: int) -> np.ndarray:

@@ -10,13 +10,13 @@ from lessons.display import draggable, draw_again
 from lessons.estimators import Parzen
 from lessons.figures import colors
 from lessons.figures.examples import SIX_POINTS
-from lessons.figures.generative_models.bumps import diffuse
-from lessons.figures.generative_models.truths import SPIRAL, SPIRAL_LINE
+from lessons.figures.generative_models.bumps import bump_weights, diffuse
+from lessons.figures.generative_models.truths import SPIRAL, true_spiral
 from lessons.figures.layers import bars, curve, joined, rug, vline
-from lessons.figures.plane import PLANE, path, scatter
+from lessons.figures.plane import PLANE, scatter
 from lessons.figures.sliders import control, figure, frame, holomap
 from lessons.figures.source import draw_control
-from lessons.figures.weights import six_weights, stems
+from lessons.figures.weights import stems
 
 FIRST_WIDTH, STEPS = 10, 40
 SPIRAL_SAMPLES = SPIRAL.rvs(40, seed=3)
@@ -62,8 +62,11 @@ def denoising() -> hv.Layout:
             x, Parzen(SIX_POINTS, h=h).logpdf(x), "ln of the estimate", colors.PARZEN, logs
         )
 
+    def weights(at: float, h: float) -> np.ndarray:
+        return bump_weights(SIX_POINTS[:, None], h, np.array([[at]]))[0]
+
     def draw_slope(at: float, h: float) -> hv.Overlay:
-        slope = (six_weights(at, h) @ SIX_POINTS - at) / h**2
+        slope = (weights(at, h) @ SIX_POINTS - at) / h**2
         height, reach = Parzen(SIX_POINTS, h=h).logpdf(at), np.array([-1.5, 1.5])
         return frame(
             log_estimate(h),
@@ -75,7 +78,7 @@ def denoising() -> hv.Layout:
         )
 
     def draw_guess(at: float, h: float) -> hv.Overlay:
-        w = six_weights(at, h)
+        w = weights(at, h)
         return frame(
             *stems(w, "samples"),
             vline(at, "noisy copy x", colors.REGION, line_dash="solid"),
@@ -144,7 +147,7 @@ def small_steps() -> hv.Layout:
 
 def noise_to_draws() -> hv.Layout:
     """Points that follow the exact score function of 40 samples, while h shrinks."""
-    spiral = path(SPIRAL_LINE, "true spiral", colors.TRUTH, PLANE, line_width=1, line_alpha=0.5)
+    spiral = true_spiral()
     style = {"size": 10, "fill_alpha": 0, "line_width": 1.5}
     samples = scatter(SPIRAL_SAMPLES, "training samples", colors.SAMPLES, PLANE, **style)
     tree = scipy.spatial.KDTree(SPIRAL_SAMPLES)

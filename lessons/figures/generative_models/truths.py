@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 
+import holoviews as hv
 import numpy as np
 
 from lessons.estimators import Parzen
+from lessons.figures import colors
+from lessons.figures.plane import PLANE, path
 
 
 @dataclass(frozen=True)
@@ -30,3 +33,7 @@ def _spiral() -> np.ndarray:
 SPIRAL_LINE = _spiral()
 SPIRAL = Truth(Parzen(SPIRAL_LINE, h=0.1))
 CLUSTERS = Truth(Parzen(np.array([[-1.2, -0.7], [1.2, -0.7], [0, 1.3]]), h=0.4))
+
+
+def true_spiral() -> hv.Curve:
+    return path(SPIRAL_LINE, "true spiral", colors.TRUTH, PLANE, line_width=1, line_alpha=0.5)

@@ -1,19 +1,26 @@
-"""Widths, origins and axis labels that suit the samples of lesson 2's figures."""
+"""Widths, origins and bars that suit the samples of lesson 2's figures."""
 
+from typing import Any
+
+import holoviews as hv
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons.estimators import Histogram
-from lessons.figures.fits import Data
+from lessons.figures.fits import Data, axes_of, given_width
+from lessons.figures.layers import bars
 from lessons.figures.ruler import round_number
 from lessons.figures.source import Source
 
 
-def bin_width(source: Source, *, narrow: bool = False) -> float:
+def bin_width(source: Source, given: float | None = None, *, narrow: bool = False) -> float:
     """A round width that shows the samples' shape, or a narrow one at which the origin matters.
 
     On rounded data it is a whole number of steps: if narrow, at least two, or it has one origin.
+    A width `given` by the user takes its place.
     """
+    if given is not None:
+        return given_width(given)
     ruler = source.ruler
     h = (1.7 if narrow else 3) * ruler.spread * len(source.samples) ** (-1 / 3)
     h = round_number(max(h, (ruler.high - ruler.low) / 60), (1, 2, 5))
@@ -54,3 +61,8 @@ def bars_within(
     if not len(seen):
         return np.array(view), np.zeros(1)
     return estimate.edges[seen[0] : seen[-1] + 2], estimate.density[seen]
+
+
+def bars_of(source: Source, edges: np.ndarray, heights: np.ndarray, **style: Any) -> hv.Histogram:
+    """Bars on the source's axes."""
+    return bars(edges, heights, axes=axes_of(source), **style)

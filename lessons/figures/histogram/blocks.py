@@ -7,7 +7,7 @@ from lessons.display import draggable
 from lessons.estimators import Histogram
 from lessons.figures import colors
 from lessons.figures.examples import SIX_POINTS
-from lessons.figures.fits import Data, Setting, axes_of, given_width
+from lessons.figures.fits import Data, Setting, axes_of
 from lessons.figures.histogram.bins import as_origins, bin_width, first_edge
 from lessons.figures.layers import boxes, curve, dots, rug, vline
 from lessons.figures.ruler import setting
@@ -20,7 +20,7 @@ from lessons.language import tr, translatable
 def numbered_bins(samples: Data = None, *, h: float | None = None) -> hv.Overlay:
     """The axis cut into bins, each with its number j, and the samples that fall in them."""
     source = Source(SIX_POINTS if samples is None else samples)
-    h = bin_width(source, narrow=True) if h is None else given_width(h)
+    h = bin_width(source, h, narrow=True)
     x0, axes = first_edge(source, h), (axes_of(source)[0], tr("bin number j"))
     j = np.arange(-1, (source.ruler.high - x0) // h + 1)
     corners = np.c_[x0 + j * h, j - 0.4, x0 + (j + 1) * h, j + 0.4]
@@ -47,7 +47,7 @@ def stacked_blocks(
 ) -> hv.HoloMap:
     """The samples dropped one at a time into their bins."""
     source = Source(SIX_POINTS if samples is None else samples)
-    h = bin_width(source, narrow=True) if h is None else given_width(h)
+    h = bin_width(source, h, narrow=True)
     N, first, axes = len(source.samples), first_edge(source, h), axes_of(source)
     amounts = range(1, N + 1) if N <= 12 else np.geomspace(1, N, 10).round().astype(int)
     amount = setting(translatable("points"), points, amounts, N)

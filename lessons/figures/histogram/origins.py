@@ -8,9 +8,9 @@ from lessons.data import load
 from lessons.display import draggable, draw_again
 from lessons.estimators import Parzen, count_modes
 from lessons.figures import colors
-from lessons.figures.fits import Data, Setting, axes_of, given_width, truth_curve
-from lessons.figures.histogram.bins import as_origins, bars_within, bin_width
-from lessons.figures.layers import bars, curve, rug, vline
+from lessons.figures.fits import Data, Setting, given_width, truth_curve
+from lessons.figures.histogram.bins import as_origins, bars_of, bars_within, bin_width
+from lessons.figures.layers import curve, rug, vline
 from lessons.figures.ruler import setting, shown
 from lessons.figures.shapes import thinned
 from lessons.figures.sliders import figure, frame, holomap
@@ -70,7 +70,7 @@ def two_students(samples: Data = None, *, h: float | None = None) -> hv.Layout:
     top, ticks = 1.1 * max(heights.max() for _, heights in both), rug(thinned(source.samples))
 
     def draw(edges: np.ndarray, heights: np.ndarray) -> hv.Overlay:
-        layer, title = bars(edges, heights, axes=axes_of(source)), _peaks_title(h, heights)
+        layer, title = bars_of(source, edges, heights), _peaks_title(h, heights)
         return frame(layer, ticks, title=title, xlim=view, ylim=(0, top))
 
     return figure(
@@ -85,7 +85,7 @@ def width_and_origin(truth: Data = None, *, h: Setting = None, x0: Setting = Non
     """One data set after another, under every width and origin."""
     own = Source(GaussianMixture(0, 0.1), samples=NORMAL_SAMPLES)
     source = own if truth is None else Source(truth)
-    ruler, axes, usual = source.ruler, axes_of(source), bin_width(source)
+    ruler, usual = source.ruler, bin_width(source)
     wanted = usual * np.array([0.14, 0.4, 1, 2, 4]) / ruler.unit
     widths = setting("h", h, ruler.widths(wanted, whole_steps=True), usual)
     places = as_origins(source, source.mode + usual * np.arange(-6, 7) / 4, usual)
@@ -106,7 +106,7 @@ def width_and_origin(truth: Data = None, *, h: Setting = None, x0: Setting = Non
     def draw(h: float, x0: float, number: int) -> hv.Overlay:
         edges, heights = histograms[h][x0, number]
         return frame(
-            bars(edges, heights, tr("histogram"), axes=axes),
+            bars_of(source, edges, heights),
             line,
             rugs[number],
             marks[x0],
@@ -141,7 +141,7 @@ def buffalo_origins(
     def draw(x0: float) -> hv.Overlay:
         edges, heights = bars_within(view, source.samples, h, x0)
         return frame(
-            bars(edges, heights, axes=axes_of(source)),
+            bars_of(source, edges, heights),
             ticks,
             vline(x0, tr("origin x0"), colors.REGION),
             title=_peaks_title(h, heights),
@@ -172,7 +172,7 @@ def shifted_average(
         edges, heights = bars_within(view, source.samples, h, x0, shifts)
         limit = triangles if shifts > 1 else np.full_like(x, np.nan)  # hidden for the prediction
         return frame(
-            bars(edges, heights, tr("average"), axes=axes_of(source), line_alpha=0),
+            bars_of(source, edges, heights, label=tr("average"), line_alpha=0),
             curve(x, limit, tr("sum of triangles"), colors.PARZEN, line_width=2),
             ticks,
             title=tr("h = {h:g}, steps {step:g} wide").format(h=h, step=float(f"{h / shifts:.3g}")),

@@ -7,7 +7,7 @@ from lessons.data import load
 from lessons.display import draggable
 from lessons.estimators import Histogram
 from lessons.figures import colors
-from lessons.figures.fits import Data, Setting, axes_of, given_width
+from lessons.figures.fits import Data, Setting, axes_of
 from lessons.figures.histogram.bins import bin_width, first_edge
 from lessons.figures.layers import bars, boxes, vline
 from lessons.figures.ruler import round_number, setting
@@ -65,7 +65,7 @@ def unequal_bins(
 ) -> hv.Layout:
     """Counts beside densities, as the bins from `start` on are merged into one."""
     source = Source(COAL_GAPS if samples is None else samples)
-    h = bin_width(source) if h is None else given_width(h)
+    h = bin_width(source, h)
     first, (along, density) = first_edge(source, h), axes_of(source)
     extremes = np.array([source.samples.min(), source.samples.max()])
     low, high = first + h * (np.floor((extremes - first) / h + 1e-9) + [0, 1])

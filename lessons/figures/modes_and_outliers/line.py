@@ -9,9 +9,9 @@ from lessons.estimators import Parzen
 from lessons.figures import colors
 from lessons.figures.examples import SIX_POINTS
 from lessons.figures.layers import area, curve, dots, hline, joined, rug
-from lessons.figures.modes_and_outliers.methods import left_out_logs
+from lessons.figures.modes_and_outliers.methods import left_out_logs, weights
 from lessons.figures.sliders import control, figure, frame, holomap
-from lessons.figures.weights import WEIGHT, six_weights, stems
+from lessons.figures.weights import WEIGHT, stems
 
 LOW_LEVEL = 0.02
 
@@ -22,8 +22,11 @@ def local_mean() -> hv.Layout:
     estimate = Parzen(SIX_POINTS, h=h)
     whole, ticks = curve(line, estimate.pdf(line), "estimate", colors.PARZEN), rug(SIX_POINTS)
 
+    def weights_at(x: float) -> np.ndarray:
+        return weights(SIX_POINTS[:, None], h, np.array([[x]]))[0]
+
     def draw_step(x: float) -> hv.Overlay:
-        mean = six_weights(x, h) @ SIX_POINTS
+        mean = weights_at(x) @ SIX_POINTS
         height = estimate.pdf(x)
         return frame(
             whole,
@@ -37,7 +40,7 @@ def local_mean() -> hv.Layout:
         )
 
     def draw_weights(x: float) -> hv.Overlay:
-        w = six_weights(x, h)
+        w = weights_at(x)
         return frame(
             *stems(w, "weights"),
             dots(x, 0, "x", colors.REGION, WEIGHT, size=9, line_color="black"),

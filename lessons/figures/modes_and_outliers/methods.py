@@ -2,12 +2,17 @@
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from scipy.special import logsumexp
+from scipy.special import logsumexp, softmax
 
-from lessons.figures.weights import local_means
+from lessons.figures.weights import exponents, local_means
 
 MOST_STEPS = 2000
 SHORTEST_STEP = 5e-4  # in units of h
+
+
+def weights(samples: np.ndarray, h: float, points: np.ndarray) -> np.ndarray:
+    """Each Gaussian bump's share of the estimate at each point."""
+    return softmax(exponents(samples, h, points), axis=1)
 
 
 def climb(samples: np.ndarray, h: float, points: np.ndarray) -> np.ndarray:
