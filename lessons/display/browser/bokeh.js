@@ -3,7 +3,41 @@ const { Document: BokehDocument } = Bokeh.require("document");
 const { add_document_standalone } = Bokeh.require("embed/standalone");
 const { GlyphRendererView } = Bokeh.require("models/renderers/glyph_renderer");
 const { ndarray } = Bokeh.require("core/util/ndarray");
+const { InlineStyleSheet } = Bokeh.require("core/dom");
+const { DOMComponentView } = Bokeh.require("core/dom_view");
+const { VisualProperties } = Bokeh.require("core/visuals/visual");
 Bokeh.set_log_level("warn");
+// Bokeh gives a plot over a hundred <style> elements, most of them empty or alike, and rewrites some
+// at each paint. Shared sheets, swapped only when their text changes, spare the browser that work.
+const sharedSheets = new Map();
+function sharedSheet(css) {
+  if (!sharedSheets.has(css)) {
+    if (sharedSheets.size > 1000) sharedSheets.clear(); // each size of a plot adds a few
+    sharedSheets.set(css, new CSSStyleSheet());
+    sharedSheets.get(css).replaceSync(css);
+  }
+  return sharedSheets.get(css);
+}
+const writeStyle = InlineStyleSheet.prototype._update;
+InlineStyleSheet.prototype._update = function (css) {
+  if (css === (this.text ?? "")) return;
+  writeStyle.call(this, (this.text = css));
+  this.changed?.();
+};
+const installStyles = DOMComponentView.prototype._apply_stylesheets;
+DOMComponentView.prototype._apply_stylesheets = function (styles) {
+  const isShared = (style) => typeof style === "string" || style.constructor === InlineStyleSheet;
+  const shared = styles.filter(isShared);
+  const adopt = () => {
+    const texts = shared.map((style) => (typeof style === "string" ? style : style.text));
+    this.shadow_el.adoptedStyleSheets = texts.filter(Boolean).map(sharedSheet);
+  };
+  for (const style of shared) if (typeof style !== "string") style.changed = adopt;
+  adopt();
+  installStyles.call(this, styles.filter((style) => !isShared(style)));
+};
+// Before each stroke, Bokeh would ask the browser whether the page's CSS overrides its colour.
+VisualProperties.prototype._get_css_value = () => "";
 // The data go on Bokeh's upper canvas, so that a new frame does not repaint the axes, which take
 // most of the time. That canvas clips to the axes only what asks for it.
 Object.defineProperty(GlyphRendererView.prototype, "needs_clip", { value: true });

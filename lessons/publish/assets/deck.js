@@ -5,14 +5,16 @@ function runDeck() {
   const overview = new Overview(show);
   const send = (message) => speaker?.postMessage(message, "*"); // a file has no origin to name
   const mirror = new Mirror(stage, send);
-  let [index, part, speaker] = [0, 0, null];
+  let [index, part, speaker, addressing] = [0, 0, null, 0];
 
   function show(wantedIndex, wantedPart = 0) {
     overview.current = index = Math.max(0, Math.min(wantedIndex, SLIDES.length - 1));
     const parts = stage.open(index);
     stage.showFigure(index);
     notes.innerHTML = slideAt(index).notes;
-    history.replaceState(null, "", `#${index + 1}`);
+    // Once for a burst of keys: a new address is slow, and Safari allows only so many.
+    clearTimeout(addressing);
+    addressing = setTimeout(() => history.replaceState(null, "", `#${index + 1}`));
     showPart(Math.min(wantedPart, parts.length - 1));
   }
 
