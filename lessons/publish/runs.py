@@ -16,14 +16,13 @@ from pathlib import Path
 import nbformat
 from jupyter_core.utils import ensure_event_loop
 from nbformat import NotebookNode
-from platformdirs import user_cache_path
 from tqdm import tqdm
 
-from lessons.files import digest, read_record, write_whole
+from lessons.files import digest, read_record
+from lessons.publish.cache import keep, record_path
 from lessons.publish.execute import material_in, run_watched
 
 MOST_KERNELS = 4  # each takes about 300 MB
-MOST_KEPT = 60  # runs of a few MB each
 # Editing one lesson must not run the others, so these count only for a notebook that opens them.
 # Any other file counts for all, because compiled libraries open files where we cannot see it.
 DOCUMENTS = (".ipynb", ".md", ".toml")
@@ -46,7 +45,6 @@ def run_all(
         # This pool's threads are daemons, so Ctrl+C stops a build even in a cell that never ends.
         with ThreadPool(min(MOST_KERNELS, os.cpu_count() or 1)) as pool:
             list(tqdm(pool.imap(Run.execute, stale), total=len(stale), unit="notebook"))
-    _forget_oldest()
     return [run.notebook for run in runs]
 
 
@@ -59,7 +57,7 @@ class Run:
         code = [(cell.source, cell.metadata.get("tags", [])) for cell in self.cells]
         within = str(path.parent.relative_to(folder))
         key = json.dumps([sys.executable, os.getenv("PYTHONPATH"), data, within, code])
-        self.record = _cache_folder() / f"{digest(key.encode())}.json"
+        self.record = record_path("runs", key)
 
     def recall(self, state_of: Callable[[str], State]) -> bool:
         kept = read_record(self.record)
@@ -88,9 +86,7 @@ class Run:
         results = [
             {key: cell[key] for key in ("outputs", "execution_count")} for cell in self.cells
         ]
-        with suppress(OSError):  # with no room for a cache, the next build is only slower
-            self.record.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_whole(self.record, json.dumps({"read": states, "cells": results}).encode())
+        keep(self.record, json.dumps({"read": states, "cells": results}).encode())
 
     def _states(self, names: Collection[str], state_of: Callable[[str], State]) -> dict[str, State]:
         folder = str(self.path.parent)
@@ -111,13 +107,3 @@ def data_digest(folder: Path) -> str:
     files = (name for name in names if (folder / name).is_file())
     states = sorted((str(name), _state(str(folder / name))) for name in files)
     return digest(json.dumps(states).encode())
-
-
-def _cache_folder() -> Path:
-    return user_cache_path("density-lessons") / "runs"
-
-
-def _forget_oldest() -> None:
-    with suppress(OSError):  # another build may be clearing the same files
-        for record in sorted(_cache_folder().glob("*.json"), key=os.path.getmtime)[:-MOST_KEPT]:
-            record.unlink()

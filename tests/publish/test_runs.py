@@ -5,7 +5,7 @@ import os
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from lessons.publish import runs
+from lessons.publish import cache, runs
 from lessons.publish.execute import material_in
 from lessons.publish.folder import SiteFolder
 
@@ -15,7 +15,7 @@ def build(tmp_path, monkeypatch):
     """Builds from each notebook's code, and returns what they print and which of them ran."""
     (tmp_path / "course").mkdir()
     ran, run_watched = [], runs.run_watched
-    monkeypatch.setattr(runs, "_cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(cache, "user_cache_path", lambda _: tmp_path / "cache")
     monkeypatch.setattr(
         runs, "run_watched", lambda path, *rest: ran.append(path.stem) or run_watched(path, *rest)
     )
