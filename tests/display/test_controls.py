@@ -3,11 +3,11 @@
 import holoviews as hv
 import numpy as np
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import lessons
 from lessons.display import describe
+from tests.support.accessibility import serious_violations
 from tests.support.figures import idle_controls, plotted, set_control, wait_until_drawn
 
 X = np.linspace(0, 1, 5)
@@ -96,8 +96,7 @@ def test_fits_a_narrow_page_and_satisfies_axe(draw):
     figure = draw(describe(lines() + lines(), "Two rising lines."))
     assert figure.page.evaluate("document.documentElement.scrollWidth") <= 700
     assert figure.get_by_role("figure").get_attribute("aria-label").startswith("Two rising lines.")
-    violations = Axe().run(figure.page).response["violations"]
-    assert [v["id"] for v in violations if v["impact"] in ("serious", "critical")] == []
+    assert serious_violations(figure.page) == []
 
 
 def test_lines_thicken_with_the_type_as_on_a_slide(draw):

@@ -1,8 +1,7 @@
-from functools import partial
-
 import pytest
 
-from tests.jupyterlab.driver import OpenNotebook
+from tests.jupyterlab.driver import LabWindow
+from tests.support.browser import offline_visit
 from tests.support.lab import running_lab
 
 
@@ -12,9 +11,17 @@ def lab():
         yield lab
 
 
+@pytest.fixture(scope="module")
+def visit(browser):
+    """JupyterLab takes seconds to load, so the tests share a page, as a student's notebooks do."""
+    with offline_visit(browser) as visit:
+        yield visit
+
+
 @pytest.fixture
-def open_notebook(lab, visit):
-    yield partial(OpenNotebook, lab, visit.page)
-    visit.page.close()
-    for session in lab.api("api/sessions"):
-        lab.api(f"api/sessions/{session['id']}", "DELETE")
+def window(lab, visit):
+    visit.errors.clear()
+    visit.outside_requests.clear()
+    window = LabWindow(lab, visit.page)
+    yield window
+    window.close_all()

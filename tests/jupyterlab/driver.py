@@ -4,29 +4,58 @@ from tests.support.figures import wait_until_drawn
 
 PATIENCE = 180_000
 PANEL = "jupyterapp.shell.currentWidget"
+# JupyterLab's own Markdown and MathJax, but not the layout, which takes five times as long.
+_FORMULAS = """async source => {
+    const {rendermime} = PANEL.content, type = "text/markdown";
+    const latexTypesetter = {typeset() {}};
+    const renderer = rendermime.clone({latexTypesetter}).createRenderer(type);
+    await renderer.renderModel(rendermime.createModel({data: {[type]: source}, trusted: true}));
+    const mathjax = await rendermime.latexTypesetter.mathDocument();
+    mathjax.options.elements = [renderer.node];
+    const found = [...mathjax.clear().findMath().compile().math];
+    delete mathjax.options.elements;
+    mathjax.clear();
+    const isBad = ({root}) => root.findNodes("merror").length
+        || root.findNodes("mtext").some(text => text.attributes.get("mathcolor") === "red");
+    return {count: found.length, bad: found.filter(isBad).map(formula => formula.math)};
+}""".replace("PANEL", PANEL)
 
 
-class OpenNotebook:
-    """The lab must have been started with --expose-app-in-browser."""
+class LabWindow:
+    """Works on the notebook that was opened last. The lab needs --expose-app-in-browser."""
 
-    def __init__(self, lab, page, name):
-        self.page, self.name = page, name
+    def __init__(self, lab, page):
+        self.lab, self.page = lab, page
         page.set_default_timeout(PATIENCE)
-        # `reset` forgets the tabs that an earlier test left open.
-        page.goto(lab.notebook_url(name) + "&reset")
-        self._wait_until_open()
 
-    def _wait_until_open(self):
+    def open(self, name, *, kernel=True):
+        """Beside whatever scripts earlier notebooks have left in the page."""
+        if self.page.evaluate("window.jupyterapp !== undefined"):
+            self.command("docmanager:open", path=name, kernelPreference={"shouldStart": kernel})
+            self._wait_until_open(name)
+        else:
+            self.open_in_new_page(name)
+
+    def open_in_new_page(self, name):
+        # `reset` forgets the tabs that an earlier test left open.
+        self.page.goto(self.lab.notebook_url(name) + "&reset")
+        self._wait_until_open(name)
+
+    def _wait_until_open(self, name):
         self.page.wait_for_function(
-            f"name => window.{PANEL.replace('.', '?.')}?.context?.path === name", arg=self.name
+            f"name => window.{PANEL.replace('.', '?.')}?.context?.path === name", arg=name
         )
         self.page.evaluate(f"Promise.all([jupyterapp.restored, {PANEL}.context.ready]).then()")
 
-    def open_beside(self, name):
-        """Open another notebook in the same page, and work on that."""
-        self.name = name
-        self.command("docmanager:open", path=name)
-        self._wait_until_open()
+    def close_all(self):
+        self.page.evaluate(
+            """async () => {
+                for (const tab of [...window.jupyterapp?.shell.widgets("main") ?? []]) {
+                    await tab.sessionContext?.shutdown();
+                    tab.dispose();
+                }
+            }"""
+        )
 
     def wait_for_kernel(self):
         kernel = f"{PANEL}.sessionContext.session?.kernel"
@@ -57,8 +86,11 @@ class OpenNotebook:
     def save_shut_down_and_reload(self):
         self.save()
         self.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
-        self.page.reload()
-        self._wait_until_open()
+        self.open_in_new_page(self.page.evaluate(f"{PANEL}.context.path"))
+
+    def formulas(self, markdown):
+        """How many JupyterLab finds in the text, and those that its MathJax cannot read."""
+        return self.page.evaluate(_FORMULAS, markdown)
 
     def figures(self):
         """Scrolls to each figure in turn, as a reader would, and yields it once it is drawn."""

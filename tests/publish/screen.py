@@ -5,7 +5,6 @@ from urllib.parse import unquote, urljoin, urlsplit
 from urllib.request import url2pathname
 
 import pypdfium2
-from axe_playwright_python.sync_playwright import Axe
 
 from lessons.publish.markup import parse
 
@@ -83,16 +82,6 @@ def faults(screen, height):
         "has a low plot": has_figure and screen["plot_height"] < height / 4,
     }
     return [fault for fault, is_there in checks.items() if is_there]
-
-
-def serious_violations(page):
-    # A formula is one labelled picture, and axe would spend seconds on the outlines inside it.
-    page.locator(".math > svg").evaluate_all("all => all.forEach(svg => svg.replaceChildren())")
-    # axe's preloading fetches the style sheets, which file:// forbids.
-    options = {"resultTypes": ["violations"], "preload": False}
-    violations = Axe().run(page, options=options).response["violations"]
-    serious = [found for found in violations if found["impact"] in ("serious", "critical")]
-    return [(found["id"], found["nodes"][0]["html"]) for found in serious]
 
 
 def printed_pages(page):

@@ -21,10 +21,10 @@ from tests.publish.screen import (
     broken_links,
     faults,
     read,
-    serious_violations,
     sideways_scroll,
     walk_deck,
 )
+from tests.support.accessibility import serious_violations
 from tests.support.figures import idle_controls, wait_until_drawn
 from tests.support.notebooks import CHECK, exercise_cells, exercises_of, solved_source
 

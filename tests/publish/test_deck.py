@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.publish.lecture import LONG_CELLS
-from tests.publish.screen import PROJECTORS, serious_violations, sideways_scroll, walk_deck
+from tests.publish.screen import PROJECTORS, sideways_scroll, walk_deck
+from tests.support.accessibility import serious_violations
 from tests.support.figures import wait_until_drawn
 
 

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.publish.screen import bad_maths, serious_violations
+from tests.publish.screen import bad_maths
+from tests.support.accessibility import serious_violations
 
 
 def test_exercises_are_answered_in_place_and_the_answers_survive_a_reload(open_document):

@@ -2,7 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.publish.screen import printed_pages, serious_violations
+from tests.publish.screen import printed_pages
+from tests.support.accessibility import serious_violations
 
 
 def print_deck(page):

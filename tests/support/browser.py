@@ -8,6 +8,11 @@ from dataclasses import dataclass, field
 from playwright.sync_api import Page, sync_playwright
 
 OUTSIDE = re.compile(r"^(https?|wss?)://(?!(127\.0\.0\.1|localhost)[:/])")
+# Playwright's own way to block requests would turn off the cache, and with it compiled scripts.
+OFFLINE = [
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+]
 
 
 def find_chromium():
@@ -19,7 +24,7 @@ def find_chromium():
 @contextmanager
 def launch_chromium():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium())
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE)
 
 
 @dataclass
@@ -36,15 +41,15 @@ def offline_visit(browser, width=1100, height=900, **context_options):
     ) as context:
         visit = Visit(context.new_page())
 
-        def block(route):
-            visit.outside_requests.append(route.request.url)
-            route.abort()
+        def note_request(request):
+            if OUTSIDE.match(request.url):
+                visit.outside_requests.append(request.url)
 
         def note_console(message):
             if message.type == "error":
                 visit.errors.append(f"{message.text} ({message.location['url']})")
 
-        context.route(OUTSIDE, block)
+        context.on("request", note_request)
         visit.page.on("console", note_console)
         visit.page.on("pageerror", lambda error: visit.errors.append(str(error)))
         yield visit

@@ -7,10 +7,23 @@ import subprocess
 import tempfile
 from contextlib import closing, contextmanager
 from itertools import count
+from pathlib import Path
 
 from websocket import create_connection
 
 PATIENCE_SECONDS = 180
+# One process for pages and no start page: the others take longer to start than the tests run.
+PREFERENCES = {
+    "fission.autostart": False,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "browser.newtabpage.enabled": False,
+    "browser.newtab.preload": False,
+    "browser.startup.page": 0,
+    "extensions.webextensions.remote": False,
+    "network.process.enabled": False,
+    "layout.frame_rate": 20,
+}
 
 
 def find_firefox():
@@ -21,6 +34,8 @@ def find_firefox():
 def launch_firefox():
     """Yield a `Tab`. Firefox is offline, which leaves it files and this computer's servers."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        lines = (f"user_pref({json.dumps(pair)[1:-1]});\n" for pair in PREFERENCES.items())
+        Path(profile, "user.js").write_text("".join(lines), encoding="utf-8")
         command = [find_firefox(), "--headless", "--offline", "--no-remote", "--profile", profile]
         command += ["--remote-debugging-port=0"]
         pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
