@@ -291,6 +291,13 @@ def test_a_pile_that_came_from_arithmetic_is_taken_whole():
     assert "50% are exactly 0; the estimates are of the other 50%" in heading(figure)
 
 
+def test_a_whole_share_is_no_code():
+    figure = lessons.explore([0, 0.02, 0.03, 0.14, 0.2, 1], counts=[8300, 90, 130, 300, 40, 1200])
+    histogram = first_layers(figure)[0]
+    assert histogram.edges[-1] > 1
+    assert histogram["y"] @ np.diff(histogram.edges) == pytest.approx(1)
+
+
 def test_a_fill_value_is_written_briefly():
     assert "exactly 9.97 × 10³⁶" in heading(lessons.explore(np.r_[NORMAL, [9.97e36] * 30]))
 

@@ -12,7 +12,7 @@ from lessons.estimators.inputs import as_sample
 from lessons.estimators.sample import Sample
 from lessons.figures.explore.rows import rows_of
 from lessons.figures.explore.spread import centred, spread_on_line
-from lessons.figures.explore.survey import Survey, edges_over
+from lessons.figures.explore.survey import WHOLE_SHARES, Survey, edges_over
 from lessons.figures.tally import Range, Tally
 
 OPEN = -np.inf, np.inf
@@ -166,5 +166,5 @@ def _natural_limits(survey: Survey) -> Range:
     limits = [pile.value for pile in survey.piles] + [least, greatest] * survey.is_discrete
     is_amount = least >= 0 and not survey.quantity.start
     floor = max(end for end in (*limits, *[0.0] * is_amount, -np.inf) if end <= least)
-    ceiling = min(end for end in (*limits, *[1.0, 100.0] * is_amount, np.inf) if end >= greatest)
+    ceiling = min(end for end in (*limits, *WHOLE_SHARES * is_amount, np.inf) if end >= greatest)
     return floor, ceiling

@@ -222,14 +222,15 @@ class PlaneView:
 
     @property
     def darkest(self) -> float:
-        return 1.3 * float(self._off_the_piles.max())
+        one_bump = 1 / (2 * np.pi * self.h.prod() * self.plane.sample.size)  # a view may be empty
+        return 1.3 * float(max(self._off_the_piles.max(), one_bump))
 
     @cached_property
     def shades(self) -> tuple[str, ...]:
         """The scale's colours. They darken sooner if a sharp peak would leave the rest white."""
         heights = np.sort(self._off_the_piles, axis=None) / self.darkest
         faint = heights[np.cumsum(heights).searchsorted(heights.sum() / 10)]
-        power = min(1, np.log(PALEST) / np.log(faint))
+        power = min(1, np.log(PALEST) / np.log(max(faint, PALEST**3)))
         places = np.round(255 * np.linspace(0, 1, 256) ** power).astype(int)
         return tuple(np.take(palette(colors.HEAT, 256), places).tolist())
 

@@ -17,7 +17,7 @@ from lessons.figures.ruler import shown
 from lessons.figures.tally import Range
 
 SECONDS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1, "millisecond": 1e-3}
-PLAIN = 1e-3, 1e5  # between these, a tick needs at most five digits
+PLAIN = 1e-3, 2e4  # between these, the ticks of a narrow panel do not touch
 _DATE = re.compile(
     r"\d+([-/.])(\d\d?|\D+)\1\d+(\s.*|T.*)?|\d{4}-\d\d|.*\b[A-Z][a-z]{2}\w*\b.* \d{4}"
 )

@@ -18,6 +18,7 @@ MAIN, ALL, MIDDLE, LOG = "without far values", "all values", "the middle", "log 
 STRAY_SHARE = 0.005  # at each end; any more are a group, and stay in view
 FEW_VALUES = 25  # such as marks, months or hours; each must be seen five times, on average
 CODE_DISTANCE = 3  # in ranges of the other values; a pile nearer than that may be a measurement
+WHOLE_SHARES = 1.0, 100.0  # as a fraction and in percent
 UNSEEN_HOLE = 8  # steps in a bin; one less lowers its bar by about as much as chance does
 MOST_BINS = 100  # at the default width: a panel is about 300 pixels wide
 SQUASHED = 0.25  # of the view; in less than that, a panel has too few pixels to show a shape
@@ -79,8 +80,9 @@ class Survey:
         if steps_in_a_bin >= UNSEEN_HOLE:
             return found
         low, high = self.period or others.extent
-        reach = CODE_DISTANCE * (high - low) if steps_in_a_bin < 1.5 else 0
-        return [pile for pile in found if not low - reach <= pile.value <= high + reach]
+        if steps_in_a_bin < 1.5:
+            return [pile for pile in found if _is_code(pile.value, low, high)]
+        return [pile for pile in found if not low <= pile.value <= high]
 
     def _steps_in_a_bin(self, others: Tally) -> float:
         if self.is_discrete or not self.step:
@@ -118,8 +120,7 @@ class Survey:
         if self.period or np.ptp(everything) <= FEW_VALUES * self.step:
             return {ALL: everything}
         low, high = self.rest.without_strays(STRAY_SHARE)
-        reach = CODE_DISTANCE * (high - low)
-        near = [pile.value for pile in self.piles if low - reach < pile.value < high + reach]
+        near = [pile.value for pile in self.piles if not _is_code(pile.value, low, high)]
         main = min([low, *near]), max([high, *near])
         ranges = {MAIN: main, ALL: everything} if main != everything else {ALL: everything}
         first, third = self.rest.quantiles([0.25, 0.75])
@@ -153,6 +154,13 @@ class Survey:
         """Near `wanted`, and a whole number of steps, or the bars would alternate."""
         grain = self.recording.grain
         return max(1, round(wanted / grain)) * grain if grain else short(wanted)
+
+
+def _is_code(value: float, low: float, high: float) -> bool:
+    """Whether a pile is too far from the other values to be a measurement, or a whole share."""
+    reach = CODE_DISTANCE * (high - low)
+    is_whole_share = value in WHOLE_SHARES and 0 <= low <= high <= value
+    return not (low - reach <= value <= high + reach or is_whole_share)
 
 
 def short(value: float) -> float:
