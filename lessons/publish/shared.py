@@ -20,10 +20,6 @@ def shared_files() -> dict[str, str]:
 
 
 def _mathjax_script() -> str:
-    """Bokeh ships a MathJax that needs no fonts, as a plug-in to BokehJS."""
-    names = ("bokeh.min.js", "bokeh-mathjax.min.js")
-    bundles = ";\n".join(bokeh_script(name).read_text(encoding="utf-8") for name in names)
-    return (
-        f"const tex2svg = (function () {{\n{bundles};\n"
-        'return this.Bokeh.require("models/text/mathjax/index").tex2svg;\n}).call({});'
-    )
+    """Bokeh ships a MathJax that needs no fonts, as a plug-in that uses nothing of BokehJS."""
+    host, plugin = _HERE / "mathjax_host.js", bokeh_script("bokeh-mathjax.min.js")
+    return host.read_text(encoding="utf-8").replace("// PLUG-IN", plugin.read_text("utf-8"))
