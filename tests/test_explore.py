@@ -12,7 +12,8 @@ from lessons.data import load
 from lessons.display import figure_bundle
 from lessons.estimators import Parzen, count_modes
 from lessons.estimators.inputs import as_sample
-from lessons.figures.explore.plane import Plane, PlaneView
+from lessons.figures.explore.pair import Pair
+from lessons.figures.explore.plane import PlaneView
 from lessons.figures.explore.quantity import Quantity
 from lessons.figures.explore.survey import short
 from tests.support.figures import idle_controls, show
@@ -266,7 +267,7 @@ def test_pooling_the_rows_of_a_large_sample_changes_no_picture():
     line = lessons.explore(rows[:, 0])
     curve, h = first_layers(line)[2], default_frames(line)[2].label.rpartition(" ")[2]
     assert_allclose(curve["y"], Parzen(rows[:, 0], h=float(h)).pdf(curve["x"]), atol=1e-5)
-    plane = PlaneView(Plane.of(as_sample(rows), [Quantity("a"), Quantity("b")]), "the middle")
+    plane = PlaneView(Pair.of(as_sample(rows), [Quantity("a"), Quantity("b")]), "the middle")
     pixels, shades, _ = plane.parzen(1)
     exact = Parzen(rows, h=list(map(short, plane.h))).pdf(np.stack(np.meshgrid(*pixels), axis=-1))
     assert_allclose(shades, exact, atol=0.002 * exact.max())
