@@ -140,7 +140,8 @@ def _around(axis: Axis, low: float, high: float) -> Axis:
 
 
 def _with_edges(edges: Array, origin: float, epsilon: float) -> Axis:
-    widths = edges[1:] - edges[:-1]
-    h = float(edges[-1] - edges[0]) / len(widths)
-    equal = abs(widths - h).max() <= 2 * slack(abs(edges).max(), h, epsilon)
+    first, last = float(edges[0]), float(edges[-1])
+    h = (last - first) / (len(edges) - 1)
+    misses = abs(edges[1:] - edges[:-1] - h)
+    equal = misses[misses.argmax()] <= 2 * slack(max(-first, last), h, epsilon)
     return Axis(frozen(edges), h if equal else None, True, origin, epsilon)

@@ -57,7 +57,7 @@ def bin_cuts(
     margins = slack(edges, widths, epsilon, float(edges[0]) if origin is None else origin)
     cuts = edges - margins
     if closed:
-        cuts[-1] = np.nextafter(edges[-1] + margins[-1], np.inf)
+        cuts[-1] = math.nextafter(edges[-1] + margins[-1], math.inf)
     return cuts
 
 

@@ -82,7 +82,8 @@ class KNN(Estimate):
         """The distance from x to its k-th nearest sample."""
         queries = self._queries(x)
         route = kth_distance.choose(self._sample, self.k, len(queries.points))
-        return queries.answer(route(self._sample, self.k, queries.points), np.inf)
+        ordered, places = queries.ascending if self.d == 1 else (queries, slice(None))
+        return queries.answer(route(self._sample, self.k, ordered.points)[places], np.inf)
 
     def pdf(self, x: ArrayLike | Queries) -> Any:
         """k / (N V) at x."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons.estimators.arrays import Array
+from lessons.estimators.arrays import Array, extremes, Indices
 from lessons.estimators.labels import Names, by_column_names
 from lessons.estimators.reals import as_numbers
 
@@ -29,7 +29,21 @@ class Queries:
 
     @cached_property
     def magnitude(self) -> float:
-        return max(-float(self.points.min()), float(self.points.max()))
+        low, high = extremes(self.points.ravel())
+        return max(-low, high)
+
+    @cached_property
+    def ascending(self) -> tuple["Queries", Indices | slice]:
+        """On a line: the points in order, and the place of each of these points among them.
+
+        A binary search is several times as quick for many points if they come in order.
+        """
+        x = self.points[:, 0]
+        if (x[:-1] <= x[1:]).all():
+            return Queries.at(self.points, self.epsilon), slice(None)
+        order, places = x.argsort(), np.empty(len(x), np.intp)
+        places[order] = np.arange(len(x))
+        return Queries.at(x.take(order)[:, None], self.epsilon), places
 
     def answer(self, values: Array, at_infinity: ArrayLike = 0.0) -> Any:
         """Lay out a value per finite point, or rows of them, like the query.

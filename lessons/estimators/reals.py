@@ -1,5 +1,6 @@
 """From whatever holds numbers to an array of floats. Anything else is refused, with the remedy."""
 
+import math
 import re
 from numbers import Number
 from typing import Any
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 
 from lessons.estimators.arrays import EPSILON, Array, Mask
 from lessons.estimators.labels import column_names, is_pandas
+
+_DATES_TO_NUMBERS = "Convert them to a unit: (dates - dates.min()) / np.timedelta64(1, 'D')."
 
 
 def as_numbers(values: Any, name: str) -> tuple[Array, float]:
@@ -70,9 +73,11 @@ def _require_no_text(array: NDArray[Any], name: str) -> None:
     texts = [str(item) for item in items if isinstance(item, str | bytes)]
     if not texts:
         return
-    culprit = next((text for text in texts if not re.fullmatch(r"[-+\d.eE ]*\d", text)), None)
+    culprit = next((text for text in texts if not _reads_as_a_number(text)), None)
     if culprit is None:
         remedy = "Convert it with .astype(float)."
+    elif re.match(r"\s*\d+[-/.]\d\d?[-/.]\d+", culprit):
+        remedy = f"Read dates with pd.to_datetime. {_DATES_TO_NUMBERS}"
     elif re.search(r"\d,\d", culprit):
         remedy = "If a file has decimal commas, read it with pd.read_csv(..., decimal=',')."
     else:
@@ -84,10 +89,17 @@ def _require_no_text(array: NDArray[Any], name: str) -> None:
     raise TypeError(f"{name} must be real numbers, not text such as {found!r}. {remedy}")
 
 
+def _reads_as_a_number(text: str) -> bool:
+    try:
+        return math.isfinite(float(text))
+    except ValueError:
+        return False
+
+
 def _not_numbers(item: Any, name: str) -> TypeError:
     if isinstance(item, np.datetime64 | np.timedelta64) or hasattr(item, "isoformat"):
         found = "dates or times"
-        remedy = "Convert them to a unit: (dates - dates.min()) / np.timedelta64(1, 'D')."
+        remedy = _DATES_TO_NUMBERS
     elif np.iscomplexobj(item):
         found, remedy = "complex numbers", "Use the real and imaginary parts as two columns."
     else:

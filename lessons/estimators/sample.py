@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from lessons.estimators.arrays import EPSILON, Array, frozen, repeated
+from lessons.estimators.arrays import EPSILON, Array, extremes, frozen, repeated
 from lessons.estimators.labels import Names
 
 T = TypeVar("T")
@@ -42,7 +42,7 @@ class Sample:
     @cached_property
     def extent(self) -> list[tuple[float, float]]:
         """The least and the greatest value along each axis."""
-        return [(float(column.min()), float(column.max())) for column in self.points.T]
+        return [extremes(column) for column in self.points.T]
 
     @cached_property
     def total(self) -> float:

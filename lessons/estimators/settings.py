@@ -58,11 +58,12 @@ def as_count(value: Any, name: str, least: int = 1, most: float = np.inf) -> int
 def as_edges(bins: Any) -> tuple[Array, float]:
     """The edges of one axis, and the precision of their dtype."""
     edges, epsilon = as_numbers(bins, "bins")
-    if edges.ndim != 1 or len(edges) < 2 or not np.isfinite(edges).all():
-        raise ValueError("bins must be a number of bins, or at least two finite edges per axis.")
-    if (edges[1:] <= edges[:-1]).any():
+    is_row = edges.ndim == 1 and len(edges) > 1
+    if is_row and -np.inf < edges[0] < edges[-1] < np.inf and (edges[1:] > edges[:-1]).all():
+        return edges.copy(), epsilon
+    if is_row and np.isfinite(edges).all():
         raise ValueError("The edges in bins must increase. Sort them and drop repeats: np.unique.")
-    return edges.copy(), epsilon
+    raise ValueError("bins must be a number of bins, or at least two finite edges per axis.")
 
 
 def require_float_volume(volume: float) -> None:

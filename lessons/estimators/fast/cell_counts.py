@@ -81,12 +81,12 @@ def many_histograms(
     sample: Sample, settings: list[tuple[float, float]], x: Queries, out: Array
 ) -> None:
     """A row of `out` for each h and x0: the density at x, on a line and without weights."""
-    values, order = in_order(sample).points[:, 0], x.points[:, 0].argsort()
-    ascending, places = x.points[order, 0], order.argsort()
+    values, (in_line, places) = in_order(sample).points[:, 0], x.ascending
+    ascending, m = in_line.points[:, 0], len(x.points)
     bins = [(h, x0, *equal_bins(*sample.extent[0], h, x0, sample.epsilon)) for h, x0 in settings]
     h, x0, start, first, last = np.array(bins).T[..., None]
     by_size = (last - first)[:, 0].argsort()
-    for some in chunks(len(bins), max((last - first).max(), len(order))):
+    for some in chunks(len(bins), max((last - first).max(), m)):
         rows = by_size[some]  # each gets as many bins as the largest; the last ones are empty
         edges = start[rows] + (first[rows] + np.arange((last - first)[rows].max() + 2)) * h[rows]
         cuts = edges - slack(edges, h[rows], sample.epsilon, x0[rows])
@@ -94,9 +94,9 @@ def many_histograms(
         heights[:, 1:-1] = np.diff(values.searchsorted(cuts)) / sample.total / np.diff(edges)
         if x.epsilon > sample.epsilon:
             cuts = edges - slack(edges, h[rows], x.epsilon, x0[rows])
-        held = np.diff(ascending.searchsorted(cuts), prepend=0, append=len(order))
+        held = np.diff(ascending.searchsorted(cuts), prepend=0, append=m)
         out[rows] = (
-            heights.ravel().repeat(held.ravel()).reshape(len(rows), len(order)).take(places, axis=1)
+            heights.ravel().repeat(held.ravel()).reshape(len(rows), m)[:, places]
         )
 
 

@@ -11,7 +11,8 @@ from lessons.estimators.bumps import Bumps
 from lessons.estimators.fast.ordered import in_order, share_of_first
 from lessons.estimators.queries import Queries
 
-_NOTHING = -700  # exp is slow where it underflows
+_NOTHING = -300  # exp and products are slow where they underflow
+_TINY = np.exp(_NOTHING)
 
 
 def add_up(bumps: Bumps, widths: Array, queries: Queries, cumulative: bool) -> Array:
@@ -34,8 +35,11 @@ def _from_the_left(values: Array, shares: Array, x: Array, stops: Indices, h: fl
     sums = np.zeros(len(x))
     sums[counts > 0] = np.add.reduceat(terms, (stops - counts)[counts > 0])
     step = 1
+    factors = _decay(x[:-1] - x[1:], h)
     while step < len(x):  # each round doubles the number of queries that a sum has heard from
-        sums[step:] += sums[:-step] * _decay(x[:-step] - x[step:], h)
+        sums[step:] += sums[:-step] * factors
+        factors = factors[step:] * factors[:-step]
+        factors *= factors > _TINY
         step *= 2
     return sums
 

@@ -40,17 +40,17 @@ _PER_CALL = 1_000_000
 _CHEAPER_ON_A_GRID = 4  # times, for each cell
 
 
-def pays(bumps: Bumps, x: Queries, passes: int = 1, on_grid: bool = False) -> bool:
-    """Whether so many passes of this route beat one of `nearby_bumps`."""
-    (n, d), m = bumps.sample.points.shape, len(x.points)
-    by_points = passes * (_PER_CALL + _PER_POINT[d] * (n if on_grid else n + m))
-    if by_points > nearby_bumps.nanoseconds(n, m, 1.0):
-        return False
-    _, groups = _cells_of(bumps)
-    by_cells = passes * _PER_CELL[d] * len(groups.cells) / (_CHEAPER_ON_A_GRID if on_grid else 1)
+def nanoseconds_for_points(points: int, d: int) -> float:
+    return _PER_CALL + _PER_POINT[d] * points
+
+
+def nanoseconds_for_cells(bumps: Bumps, on_grid: bool) -> tuple[float, float]:
+    """The rest of the time; and, since the cells show it, the share of the pairs that matter."""
+    (n, d), (_, groups) = bumps.sample.points.shape, _cells_of(bumps)
     in_reach = min(1.0, 5**d * np.sum((np.diff(groups.starts) / n) ** 2))  # 6 h each way
-    fits = len(groups.cells) * _TERMS**d <= _MAX_MOMENTS
-    return fits and bool(by_points + by_cells < nearby_bumps.nanoseconds(n, m, in_reach))
+    if len(groups.cells) * _TERMS**d > _MAX_MOMENTS:
+        return math.inf, in_reach
+    return _PER_CELL[d] * len(groups.cells) / (_CHEAPER_ON_A_GRID if on_grid else 1), in_reach
 
 
 def at_points(bumps: Bumps, x: Queries) -> Array:

@@ -3,15 +3,22 @@
 The sum over samples of f(x - x_i) g(y - y_i), for every x and y, is one matrix product.
 """
 
+import math
+
 import numpy as np
 
 from lessons.estimators.arrays import Array
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import chunks
-from lessons.estimators.fast.grids import grid_of
+from lessons.estimators.fast.grids import Grid, grid_of
 from lessons.estimators.queries import Queries
 
 _FAR = 25  # in units of h: products of smaller factors underflow, which is very slow
+
+
+def nanoseconds(n: int, grid: Grid) -> float:
+    """As measured: for each sample, an exponential per line and a product per point."""
+    return n * (9 * sum(grid.shape) + 0.06 * math.prod(grid.shape))
 
 
 def density(bumps: Bumps, x: Queries) -> Array:

@@ -26,6 +26,7 @@ from lessons.estimators.queries import Queries
 _LEAST_CELL = 7 / 6  # in units of h
 _STEPS = np.arange(-6.0, 7.0)  # to the cells in reach; 7 h away the kernel has fallen to 2e-11
 _NOISE = 1e-9  # of the mass within reach: smaller sums would be mostly error, and become 0
+_CELLS_PER_QUERY = 4  # measured: with more, it is quicker to find the used ones by sorting
 _PARTS, _PART_TERMS = 16, 6  # within each part of a cell, so few powers fix the estimate to 1e-10
 
 _NODES, _TO_POWERS = chebyshev_nodes(TERMS)
@@ -75,9 +76,10 @@ def _transfer(cell_over_h: float, cumulative: bool) -> Array:
 
 
 def _distinct(cells: Array) -> tuple[Array, Indices]:
-    """Ascending cells that include all the given ones, and where each given one is among them."""
+    """The distinct cells, ascending, and where each given one is among them."""
     first = cells.min()
-    span = cells.max() - first
-    if span < len(cells):
-        return first + np.arange(span + 1), (cells - first).astype(np.intp)
-    return np.unique(cells, return_inverse=True)
+    if cells.max() - first > _CELLS_PER_QUERY * len(cells):
+        return np.unique(cells, return_inverse=True)
+    places = (cells - first).astype(np.intp)
+    is_used = np.bincount(places) > 0
+    return first + is_used.nonzero()[0], (is_used.cumsum() - 1).take(places)

@@ -1,11 +1,12 @@
 """Telling that queries are the points of a grid, as np.meshgrid and np.mgrid lay them out."""
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from lessons.estimators.arrays import Array, Indices
+from lessons.estimators.arrays import Array, Indices, Mask
 from lessons.estimators.queries import Queries
 
 
@@ -31,6 +32,11 @@ class Grid(NamedTuple):
     def cells(self, indices: Iterable[Indices]) -> Indices:
         """From an index along each axis to the place in a flattened table."""
         return np.asarray(np.ravel_multi_index(tuple(indices), self.shape))
+
+    def covers(self, points: Array, border: Array) -> Mask:
+        """Which points lie within the grid, or within a border around it."""
+        sides = zip(points.T, self.ends[0] - border, self.ends[1] + border, strict=True)
+        return reduce(np.logical_and, ((low <= x) & (x <= high) for x, low, high in sides))
 
     def padded(self, lines: int | Indices) -> "Grid":
         """With so many more lines at both ends of each axis, at its mean step."""

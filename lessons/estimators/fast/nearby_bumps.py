@@ -5,6 +5,7 @@ every one of its queries, are 0 or dwarfed by another bump. So even far tails st
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import scipy
@@ -14,14 +15,13 @@ from lessons.estimators.bumps import Bumps, log_sum_exp
 from lessons.estimators.chunks import chunks
 from lessons.estimators.fast import all_pairs
 from lessons.estimators.fast.ordered import in_order, share_of_first
+from lessons.estimators.profiles import Decay
 from lessons.estimators.queries import Queries
 
 _DWARFED = 18  # all dropped bumps together are below exp(-18) = 2e-8 of the sum
 _GROUP = 64  # queries that are summed together; measured
-_FEW_NARROW_PAIRS, _FEW_WIDE_PAIRS = (
-    2**19,
-    2**14,
-)  # measured: halving these costs more than it saves
+_FEW_NARROW_PAIRS = 2**19  # measured: to halve a group with fewer costs more than it saves
+_FEW_WIDE_PAIRS = 2**14
 _NARROW = 30  # in units of h: a group's own coordinates are precise within this radius
 _LEAST_EXPONENT = -60  # times any height that counts, its exp is still a normal float32
 
@@ -66,8 +66,10 @@ def mass_below(bumps: Bumps, x: Queries) -> Array:
 def _groups(bumps: Bumps, queries: Queries) -> Iterator[tuple[Indices, Queries, Bumps, bool]]:
     """A group's rows and its queries, the bumps that matter there, and if the group is narrow."""
     x = queries.points
-    everywhere = np.arange(len(x))
-    pending = [(everywhere, bumps.only(some)) for some in chunks(bumps.sample.n, 2) if len(x)]
+    on_a_line = bumps.sample.d == 1 and bumps.stretches is None
+    if on_a_line and len(x):
+        bumps = replace(bumps, sample=in_order(bumps.sample))
+    pending = [(np.arange(len(x)), bumps)] if len(x) else []
     while pending:
         rows, near = pending.pop()
         with np.errstate(over="ignore", invalid="ignore"):  # queries may be anywhere
@@ -75,7 +77,7 @@ def _groups(bumps: Bumps, queries: Queries) -> Iterator[tuple[Indices, Queries, 
             centre = _centre(group)
             u = _from(centre, near, group)
             radius = near.kernel.length(u).max()
-            near = _that_matter(near, centre, radius)
+            near = (_run_that_matters if on_a_line else _that_matter)(near, centre, radius)
             widest = np.ptp(u, axis=1).argmax()
         if near.sample.n == 0:
             continue
@@ -101,6 +103,21 @@ def _that_matter(bumps: Bumps, centre: Array, radius: float) -> Bumps:
         assured = np.max(log(((r + radius) / stretches) ** 2) + bumps.log_heights)
         keep = log(nearest**2) + bumps.log_heights >= assured - _DWARFED - np.log(len(r))
     return bumps if keep.all() else bumps.only(np.flatnonzero(keep))
+
+
+def _run_that_matters(bumps: Bumps, centre: Array, radius: float) -> Bumps:
+    """The same for ascending samples and one width, without a pass over them."""
+    values, profile, beyond = bumps.sample.points[:, 0], bumps.kernel.profile, bumps.kernel.radius
+    if isinstance(profile, Decay):
+        after = values[:-1].searchsorted(centre[0])
+        nearest = min(max(after - 1, 0), after, key=lambda i: abs(values[i] - centre[0]))
+        lead = 0 if bumps.are_alike else bumps.log_heights.max() - bumps.log_heights[nearest]
+        farthest = abs(values[nearest] - centre[0]) / bumps.width + radius
+        drop = _DWARFED + np.log(len(values)) + lead
+        beyond = (farthest**profile.a + profile.a * drop) ** (1 / profile.a)
+    reach = ((radius + beyond) * (1 + 1e-12) + 0.01) * bumps.width  # 0.01: the edge rule
+    ends = values.searchsorted(centre[0] - reach), values.searchsorted(centre[0] + reach, "right")
+    return bumps.only(slice(*ends))
 
 
 def _shapes(bumps: Bumps, x: Queries, log: bool) -> Iterator[tuple[slice, Array]]:

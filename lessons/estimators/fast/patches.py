@@ -24,6 +24,12 @@ _LONGEST_TILE = 8  # in units of u; |u|^2 cancels by its square, and |u| is then
 _MOST_PADDING = 10  # times the grid's own size; a stencil then spends most of its time there
 
 
+def nanoseconds(bumps: Bumps, grid: Grid) -> float:
+    """The measured time of `axis_by_axis` for Gaussians."""
+    patch = np.minimum(2 * bumps.reaches / grid.spacing + 2, grid.shape).prod()
+    return 2e6 + bumps.sample.n * (100 + 8 * patch)
+
+
 def fits_a_stencil(bumps: Bumps, grid: Grid, epsilon: float) -> bool:
     """Whether the steps are equal, and neither much longer nor much shorter than the bumps."""
     to_u = abs(bumps.whitening) / bumps.narrowest

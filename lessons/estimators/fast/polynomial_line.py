@@ -46,7 +46,7 @@ def add_up(bumps: Bumps, widths: Array, x: Queries, cumulative: bool) -> Array:
     sort = not few or is_worth_sorting(sample)
     # Low powers cancel less, and allow wider cells, which more widths in a sweep can share.
     octaves = max(1, 8 // max(terms - 1, 1))
-    sums = np.zeros((len(widths), m))
+    sums, (x, places) = np.zeros((len(widths), m)), x.ascending
     for part in _in_ordered_parts(sample) if sort else [sample]:
         for cell, same, rows in batches(2.02 * profile.radius * widths, octaves, m):
             h, points = widths[same, None], x.points[rows, 0]
@@ -64,7 +64,7 @@ def add_up(bumps: Bumps, widths: Array, x: Queries, cumulative: bool) -> Array:
             sums[same, rows] += _over_windows(pieces, prefix, points, h, start, stop)
             if cumulative:
                 sums[same, rows] += bumps.kernel.volume() * prefix.sums[0].take(start)
-    return sums / (WHOLE * bumps.kernel.volume() if cumulative else WHOLE)
+    return sums[:, places] / (WHOLE * bumps.kernel.volume() if cumulative else WHOLE)
 
 
 def _in_ordered_parts(sample: Sample) -> Iterable[Sample]:

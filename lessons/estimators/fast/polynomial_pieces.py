@@ -21,10 +21,8 @@ from lessons.estimators.queries import Queries
 
 def add_up(bumps: Bumps, queries: Queries, cumulative: bool) -> Array:
     bumps = bumps.only(bumps.sample.points[:, 0].argsort())  # searches in order are much quicker
-    if "order" not in queries.memo:
-        queries.memo["order"] = queries.points[:, 0].argsort()
-    order = queries.memo["order"]
-    x, radius = queries.points[order, 0], bumps.kernel.radius
+    ascending, places = queries.ascending
+    x, radius = ascending.points[:, 0], bumps.kernel.radius
     scales = bumps.scales(queries.epsilon)
     assert bumps.stretches is not None and scales is not None
     widths = bumps.width * bumps.stretches
@@ -57,6 +55,4 @@ def add_up(bumps: Bumps, queries: Queries, cumulative: bool) -> Array:
     from_centres = x / cell - np.floor(x / cell) - 0.5
     sums = polyval(from_centres, changes[:, :-1].cumsum(axis=1), tensor=False)
     sums *= (opened[:-1].cumsum() > 0) / bumps.kernel.volume()  # exactly 0 beyond every window
-    answers = np.empty(len(x))
-    answers[order] = sums + passed[:-1].cumsum() if cumulative else sums
-    return answers
+    return (sums + passed[:-1].cumsum() if cumulative else sums)[places]

@@ -25,7 +25,7 @@ from lessons.estimators.fast import (
     polynomial_pieces,
     varying_widths,
 )
-from lessons.estimators.fast.grids import grid_of
+from lessons.estimators.fast.grids import Grid, grid_of
 from lessons.estimators.queries import Queries
 
 Sum = Callable[[Bumps, Queries], Array]
@@ -34,7 +34,6 @@ AtWidths = Callable[[Bumps, Array, Queries], Array]  # a row of densities for ea
 # Where one route overtakes another, as measured. These change the time, and not the accuracy.
 _FEW_PAIRS = 10_000  # of a query and a sample
 _FEW_ADAPTIVE_PAIRS = 100_000
-_FEW_FOR_FACTORS = 1000  # samples; as many for each fixed width that adaptive bumps would need
 _FEW_FOR_TAILS = 10_000  # samples; a pass over more, for a few queries, is worth avoiding
 _PASS_ALONG_A_LINE = 300_000, 60  # nanoseconds per call, and per point
 
@@ -119,26 +118,40 @@ def _along_a_line(bumps: Bumps, x: Queries) -> str:
 
 
 def _in_space(bumps: Bumps, x: Queries) -> str:
-    n, d = bumps.sample.points.shape
-    grid = grid_of(x) if d <= 3 else None
-    if bumps.kernel.radius < np.inf:
-        if not grid or (abs(grid.ends) > _FARTHEST_GRID * bumps.reaches).any():
-            return "nearby bumps"
-        if bumps.kernel.name == "box":
-            return "boxes"
+    grid = grid_of(x) if bumps.sample.d <= 3 else None
+    if grid and (abs(grid.ends) > _FARTHEST_GRID * bumps.reaches).any():
+        grid = None
+    if grid and bumps.kernel.name == "box":
+        return "boxes"
+    if grid and bumps.kernel.radius < np.inf:
         return "stencil" if patches.fits_a_stencil(bumps, grid, x.epsilon) else "patches"
-    if not grows_linearly(bumps.kernel.name, d):
+    if not grows_linearly(bumps.kernel.name, bumps.sample.d):
         return "nearby bumps"
-    aligned = grid and bumps.cholesky is None and max(grid.shape) <= _LONGEST_GRID_AXIS
-    passes = 1 if bumps.stretches is None else varying_widths.WIDTHS_PER_OCTAVE
-    if aligned and d == 2 and n <= _FEW_FOR_FACTORS * passes:
-        return "gaussian factors"
+    if grid and not grid.covers(np.array(bumps.sample.extent).T, bumps.reaches).all():
+        return "cropped"
+    times = _times_for_gaussians(bumps, x, grid)
+    return min(times, key=times.__getitem__)
+
+
+def _times_for_gaussians(bumps: Bumps, x: Queries, grid: Grid | None) -> dict[str, float]:
+    """The nanoseconds that each route would take, in two or three dimensions."""
+    (n, d), m = bumps.sample.points.shape, len(x.points)
+    times = {"nearby bumps": nearby_bumps.nanoseconds(n, m, 1.0)}
+    aligned = bool(grid and bumps.cholesky is None and max(grid.shape) <= _LONGEST_GRID_AXIS)
+    if grid and aligned and d == 2:
+        times["gaussian factors"] = gaussian_factors.nanoseconds(n, grid)
+    if grid and bumps.stretches is None:
+        times["patches"] = patches.nanoseconds(bumps, grid)
+    name, passes = "gaussian cells on a grid" if aligned else "gaussian cells", 1
     if bumps.stretches is not None:
-        typical = replace(bumps, h=bumps.h * np.median(bumps.stretches), stretches=None)
-        return "fixed widths" if gaussian_cells.pays(typical, x, passes) else "nearby bumps"
-    if gaussian_cells.pays(bumps, x, on_grid=bool(aligned)):
-        return "gaussian cells on a grid" if aligned else "gaussian cells"
-    return "nearby bumps"
+        name, passes = "fixed widths", varying_widths.WIDTHS_PER_OCTAVE
+        bumps = replace(bumps, h=bumps.h * np.median(bumps.stretches), stretches=None)
+    by_points = passes * gaussian_cells.nanoseconds_for_points(n if aligned else n + m, d)
+    if by_points < min(times.values()):  # only then is it worth finding the cells
+        by_cells, in_reach = gaussian_cells.nanoseconds_for_cells(bumps, aligned)
+        times[name] = by_points + passes * by_cells
+        times["nearby bumps"] = nearby_bumps.nanoseconds(n, m, in_reach)
+    return times
 
 
 def grows_linearly(kernel: str, d: int) -> bool:
@@ -191,6 +204,14 @@ def _route_in_parts(split: Callable[[Bumps], Iterator[Bumps]]) -> Route:
     return Route(partial(over_parts, _density), partial(over_parts, _mass_below))
 
 
+def _cropped(bumps: Bumps, x: Queries) -> Array:
+    """Without the bumps that do not reach the grid."""
+    grid = grid_of(x)
+    assert grid is not None
+    rows = np.flatnonzero(grid.covers(bumps.sample.points, bumps.reaches))
+    return _density(bumps.only(rows), x)
+
+
 ROUTES = {
     "all pairs": Route(all_pairs.density, all_pairs.mass_below, all_pairs.log_density),
     "nearby bumps": Route(nearby_bumps.density, nearby_bumps.mass_below, nearby_bumps.log_density),
@@ -204,6 +225,7 @@ ROUTES = {
     "boxes": Route(boxes.density),
     "stencil": Route(patches.by_stencil),
     "patches": Route(patches.axis_by_axis),
+    "cropped": Route(_cropped),
     "octaves": _route_in_parts(varying_widths.by_octave),
     "fixed widths": _route_in_parts(varying_widths.at_fixed_widths),
 }
