@@ -4,11 +4,10 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import Any
 
 import numpy as np
 
-from lessons.estimators.arrays import Array, repeated
+from lessons.estimators.arrays import Array, Indices, repeated
 from lessons.estimators.edges import slack
 from lessons.estimators.kernels import Kernel
 from lessons.estimators.profiles import Window
@@ -58,6 +57,10 @@ class Bumps:
                 return (steps.T / self.h).T
             return (self.whitening @ steps.reshape(len(steps), -1)).reshape(steps.shape)
 
+    def seen_from(self, centre: Array, points: Array) -> Array:
+        """Points as steps from `centre`, in the units of u; shape (d, number of points)."""
+        return self.standardise(np.subtract(points.T, centre[:, None], order="C"))
+
     def slack(self, x: Array, width: Array | float, epsilon: float) -> Array:
         """How far the edge rule moves the end of a window on a sample at x, along one axis."""
         origin = max(map(abs, self.sample.period or [0.0]))  # a turn rounds as the period's ends do
@@ -76,7 +79,7 @@ class Bumps:
         slack = self.margins(self.sample.points, epsilon) / self.kernel.radius
         return slack + (1 if self.stretches is None else self.stretches)
 
-    def only(self, rows: Any) -> "Bumps":
+    def only(self, rows: Indices | slice) -> "Bumps":
         """Some of the bumps, each as high as before."""
         stretches = None if self.stretches is None else self.stretches[rows]
         return Bumps(self.sample.part(rows), self.kernel, self.h, self.cholesky, stretches)

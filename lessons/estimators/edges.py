@@ -7,16 +7,20 @@ is on the edge: it belongs to the bin on the right, and lies inside a window.
 import math
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from lessons.estimators.arrays import EPSILON, Array
+from lessons.estimators.arrays import EPSILON, Array, Mask
+
+Reals = TypeVar("Reals", float, Array)
 
 MAX_CELLS = 10_000_000  # 80 MB of counts
 
 
-def slack(x: Any, width: Any, epsilon: float = EPSILON, origin: float = 0.0) -> Any:
+def slack(
+    x: Reals, width: Array | float, epsilon: float = EPSILON, origin: Array | float = 0.0
+) -> Reals:
     """How far a value near `x` may miss an edge and still be on it.
 
     That is a few units in the last place of the value (whose dtype has precision `epsilon`) and
@@ -24,11 +28,13 @@ def slack(x: Any, width: Any, epsilon: float = EPSILON, origin: float = 0.0) -> 
     """
     of_value = 2 * (epsilon + EPSILON)
     of_edge = 2 * epsilon * width + 4 * EPSILON * (abs(origin) + 32 * width)
-    least = min if isinstance(x, float) and isinstance(width, float) else np.minimum  # for speed
+    least: Any = (
+        min if isinstance(x, float) and isinstance(width, float) else np.minimum
+    )  # for speed
     return least(of_value * abs(x) + of_edge, width / 1000)
 
 
-def within(x: Array, low: float, high: float, epsilon: float) -> Any:
+def within(x: Array, low: float, high: float, epsilon: float) -> Mask:
     """Whether x lies between two closed bounds: float32(0.1) exceeds 0.1, yet is on that bound."""
     return (x >= low - abs(low) * epsilon) & (x <= high + abs(high) * epsilon)
 

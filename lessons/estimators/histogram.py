@@ -93,19 +93,19 @@ class Histogram(Estimate):
             edges = tuple(axis.edges for axis in axes)
             self._set(edges=edges, h=None if None in widths else frozen(np.array(widths)))
 
-    def pdf(self, x: ArrayLike | Queries) -> Any:
+    def pdf(self, x: ArrayLike | Queries) -> Array:
         """The density of the cell that holds x; 0 outside the edges."""
         queries, cuts = self._queries(x), self._cuts
         if queries.epsilon > self._sample.epsilon:
             cuts = [axis.cuts(queries.epsilon) for axis in self._axes]
         return queries.answer(look_up(self.density, cuts, queries.points, self.period))
 
-    def logpdf(self, x: ArrayLike) -> Any:
+    def logpdf(self, x: ArrayLike) -> Array:
         """The logarithm of the density; -inf in an empty cell."""
         with np.errstate(divide="ignore"):
             return np.log(self.pdf(x))
 
-    def cdf(self, x: ArrayLike) -> Any:
+    def cdf(self, x: ArrayLike) -> Array:
         """The area to the left of x, in one dimension. On a circle, it starts at `low`."""
         self._require_one_dimension()
         queries = self._queries(x)

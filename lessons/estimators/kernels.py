@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -52,7 +52,7 @@ class Kernel:
 
     join: ClassVar[np.ufunc] = np.add  # from the squares of u's coordinates to that of its length
 
-    def __call__(self, u: ArrayLike, d: int = 1) -> Any:
+    def __call__(self, u: ArrayLike, d: int = 1) -> Array:
         """K(u); in d > 1 dimensions, u has shape (..., d)."""
         queries = as_queries(u, d)
         with np.errstate(over="ignore"):  # u may be anywhere

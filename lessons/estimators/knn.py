@@ -1,7 +1,6 @@
 """The k_N-nearest-neighbour estimate. The formula comes first; all that follows serves it."""
 
 import warnings
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -66,7 +65,7 @@ class KNN(Estimate):
         k = round(sample.size**0.5) if k is None else as_count(k, "k", most=sample.size)
         self._set(_sample=sample, k=k)
 
-    def direct_pdf(self, x: ArrayLike) -> Any:
+    def direct_pdf(self, x: ArrayLike) -> Array:
         """The density from the distances to all samples: by `formula`, if that applies."""
         queries, sample = self._queries(x), self._sample
         if sample.counted or sample.period:
@@ -78,18 +77,18 @@ class KNN(Estimate):
                 values[rows] = self.formula(queries.points[rows], sample.points, self.k)
         return queries.answer(values)
 
-    def radius(self, x: ArrayLike | Queries) -> Any:
+    def radius(self, x: ArrayLike | Queries) -> Array:
         """The distance from x to its k-th nearest sample."""
         queries = self._queries(x)
         route = kth_distance.choose(self._sample, self.k, len(queries.points))
         ordered, places = queries.ascending if self.d == 1 else (queries, slice(None))
         return queries.answer(route(self._sample, self.k, ordered.points)[places], np.inf)
 
-    def pdf(self, x: ArrayLike | Queries) -> Any:
+    def pdf(self, x: ArrayLike | Queries) -> Array:
         """k / (N V) at x."""
         return self._density(self.radius(x))
 
-    def logpdf(self, x: ArrayLike) -> Any:
+    def logpdf(self, x: ArrayLike) -> Array:
         """log(k / (N V)), also where V is too large or too small for a float."""
         radius = self.radius(x)
         self._warn_of_poles(radius, stacklevel=3)

@@ -81,7 +81,7 @@ class Parzen(Estimate):
         h = float(bumps.h[0]) if sample.d == 1 else bumps.h
         self._set(h=h, kernel=kernel, bounds=ends, _sample=sample, _bumps=bumps, _domain=domain)
 
-    def direct_pdf(self, x: ArrayLike) -> Any:
+    def direct_pdf(self, x: ArrayLike) -> Array:
         """The density by `formula`: every sample at every x."""
         bumps, sample = self._bumps, self._sample
 
@@ -96,17 +96,17 @@ class Parzen(Estimate):
         with np.errstate(over="ignore", invalid="ignore"):  # x may be anywhere
             return queries.answer(self._domain.density(add_up, queries))
 
-    def pdf(self, x: ArrayLike | Queries) -> Any:
+    def pdf(self, x: ArrayLike | Queries) -> Array:
         """The density at x, within 1e-6 of the curve's peak of `direct_pdf`, and much faster."""
         queries = self._queries(x)
         return queries.answer(sums.density(self._bumps, self._domain, queries))
 
-    def logpdf(self, x: ArrayLike) -> Any:
+    def logpdf(self, x: ArrayLike) -> Array:
         """The logarithm of the density, right also where the density is too small for a float."""
         queries = self._queries(x)
         return queries.answer(sums.log_density(self._bumps, self._domain, queries), -np.inf)
 
-    def cdf(self, x: ArrayLike) -> Any:
+    def cdf(self, x: ArrayLike) -> Array:
         """The area to the left of x, in one dimension. On a circle, it starts at `low`."""
         self._require_one_dimension()
         queries = self._queries(x)

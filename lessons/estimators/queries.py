@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons.estimators.arrays import Array, extremes, Indices
+from lessons.estimators.arrays import Array, Indices, extremes
 from lessons.estimators.labels import Names, by_column_names
 from lessons.estimators.reals import as_numbers
 
@@ -45,7 +45,7 @@ class Queries:
         places[order] = np.arange(len(x))
         return Queries.at(x.take(order)[:, None], self.epsilon), places
 
-    def answer(self, values: Array, at_infinity: ArrayLike = 0.0) -> Any:
+    def answer(self, values: Array, at_infinity: ArrayLike = 0.0) -> Array:
         """Lay out a value per finite point, or rows of them, like the query.
 
         A scalar query gets a scalar.

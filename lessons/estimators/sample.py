@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from lessons.estimators.arrays import EPSILON, Array, extremes, frozen, repeated
+from lessons.estimators.arrays import EPSILON, Array, Indices, extremes, frozen, repeated
 from lessons.estimators.labels import Names
 
 T = TypeVar("T")
@@ -63,7 +63,7 @@ class Sample:
             self.size if self.weights is None or self.counted else 1 / np.sum(self.shares**2)
         )
 
-    def part(self, rows: Any) -> "Sample":
+    def part(self, rows: Indices | slice) -> "Sample":
         """Some of the rows, whose shares are still those of the whole."""
         weights = None if self.weights is None else self.weights[rows]
         points = self.points[rows] if isinstance(rows, slice) else self.points.take(rows, axis=0)

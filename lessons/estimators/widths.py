@@ -60,7 +60,7 @@ def _abramson(pilot: Bumps, bounds: Bounds, sensitivity: float) -> Array:
 
 def _width_by_rule(
     sample: Sample, rule: str, kernel: str, cholesky: Array | None, bounds: Bounds
-) -> Any:
+) -> Array | float:
     """The rule's h. With cov it is one number, chosen along axes in which the kernel is round."""
     if cholesky is None or sample.d == 1:
         h = select_bandwidth(sample, rule, kernel=kernel, bounds=bounds)

@@ -50,11 +50,12 @@ SCOPES = {
     "gaussian cells on a grid": (["gaussian"], [2, 3], [False]),
     "boxes": (["box"], [2, 3], [False, True]),
     "stencil": (["tophat", "epanechnikov", "triweight", "triangular"], [2, 3], [False, True]),
-    "patches": (["tophat", "triangular"], [2, 3], [False, True]),
+    "patches": (["tophat", "triangular", "gaussian"], [2, 3], [False, True]),
+    "cropped": (["gaussian"], [2, 3], [False, True]),
     "octaves": (["gaussian"], [1], [True]),
     "fixed widths": (["gaussian", "exponential"], [1, 2], [True]),
 }
-ON_GRIDS = "gaussian factors", "gaussian cells on a grid", "boxes", "stencil", "patches"
+ON_GRIDS = "gaussian factors", "gaussian cells on a grid", "boxes", "stencil", "patches", "cropped"
 WITHOUT_COV = "gaussian factors", "gaussian cells on a grid"
 
 
@@ -164,6 +165,8 @@ TYPICAL = [
     ("boxes", PLANE.round(1), grid(*[np.linspace(-3, 3, 61)] * 2), {"kernel": "box", "h": 0.4}),
     ("patches", PLANE, grid(AXIS, np.geomspace(0.1, 3, 30)), {"kernel": "cosine"}),
     ("stencil", PLANE.astype("float32"), grid(AXIS[::-1], AXIS), {"kernel": "tophat"}),
+    ("patches", SPACE, grid(*[1.3 * AXIS[::3]] * 3), {"h": 0.05}),
+    ("cropped", PLANE / PLANE[::-1], grid(AXIS, AXIS), {}),
     ("nearby bumps", SPACE, SPACE[:50], {}),
 ]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import reduce
 
 import numpy as np
+import scipy
 
 from lessons.estimators.arrays import Array
 from lessons.estimators.bumps import Bumps, log_sum_exp
@@ -11,17 +12,17 @@ from lessons.estimators.chunks import chunks
 from lessons.estimators.queries import Queries
 
 
-def density(bumps: Bumps, x: Queries) -> Array:
+def density(bumps: Bumps, x: Queries, centre: Array | None = None) -> Array:
     sums = np.empty(len(x.points))
-    for rows, table in _tables(bumps, x, log=False):
-        sums[rows] = bumps.heights @ table
+    for rows, squares in _squares(bumps, x, centre):
+        sums[rows] = bumps.kernel.profile(squares) @ bumps.heights
     return sums
 
 
-def log_density(bumps: Bumps, x: Queries) -> Array:
+def log_density(bumps: Bumps, x: Queries, centre: Array | None = None) -> Array:
     sums = np.empty(len(x.points))
-    for rows, table in _tables(bumps, x, log=True):
-        sums[rows] = log_sum_exp(table.T + bumps.log_heights)
+    for rows, squares in _squares(bumps, x, centre):
+        sums[rows] = log_sum_exp(bumps.kernel.profile.log(squares) + bumps.log_heights)
     return sums
 
 
@@ -35,23 +36,27 @@ def mass_below(bumps: Bumps, x: Queries) -> Array:
     return sums
 
 
-def shapes(bumps: Bumps, squares: Array, scales: Array | None, log: bool) -> Array:
-    """The bumps' shapes, or their logarithms, in place of |u|^2."""
-    if scales is not None:
-        squares *= scales**-2
-    return bumps.kernel.profile.log(squares) if log else bumps.kernel.profile(squares)
-
-
-def _tables(bumps: Bumps, x: Queries, log: bool) -> Iterator[tuple[slice, Array]]:
-    """Some queries, and the shapes there: one row per sample, one column per query."""
-    columns = bumps.sample.points.T[:, :, None]
-    scales = bumps.scales(x.epsilon)
-    for rows in chunks(len(x.points), bumps.sample.points.size):
-        some = x.points[rows]
+def _squares(bumps: Bumps, x: Queries, centre: Array | None) -> Iterator[tuple[slice, Array]]:
+    """Some queries, and |u|^2 by [query, bump]. It is quicker if they are all near a `centre`."""
+    points, scales, join = bumps.sample.points, bumps.scales(x.epsilon), bumps.kernel.join
+    if centre is not None:
+        points = np.ascontiguousarray(bumps.seen_from(centre, points).T)
+    for rows in chunks(len(x.points), points.size if centre is None else len(points)):
         with np.errstate(over="ignore", invalid="ignore"):  # queries may be anywhere
-            u = bumps.standardise(np.subtract(some.T[:, None], columns, order="C"))
-            squares = reduce(bumps.kernel.join, np.square(u, out=u))
-            if bumps.cholesky is not None:
-                np.fmin(squares, np.inf, out=squares)  # where whitening took inf from inf
-            table = shapes(bumps, squares, None if scales is None else scales[:, None], log)
-        yield rows, table
+            if centre is None:
+                steps = np.subtract(x.points[rows].T[:, None], points.T[..., None], order="C")
+                u = bumps.standardise(steps)
+                squares = reduce(join, np.square(u, out=u)).T
+                if bumps.cholesky is not None:
+                    np.fmin(squares, np.inf, out=squares)  # where whitening took inf from inf
+            else:
+                ends = bumps.seen_from(centre, x.points[rows]).T, points
+                cdist = scipy.spatial.distance.cdist
+                squares = (
+                    cdist(*ends, "sqeuclidean")
+                    if join is np.add
+                    else cdist(*ends, "chebyshev") ** 2
+                )
+            if scales is not None:
+                squares /= scales * scales
+        yield rows, squares

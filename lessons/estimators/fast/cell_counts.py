@@ -38,18 +38,18 @@ def look_up(table: Array, cuts: list[Array], points: Array, period: Period) -> A
     return values
 
 
-def count_cells(sample: Sample, cuts: list[Array]) -> Any:
+def count_cells(sample: Sample, cuts: list[Array]) -> Array | Indices:
     """The number of samples in each cell, or the sum of their weights."""
     return choose(sample, cuts)(sample, cuts)
 
 
-def choose(sample: Sample, cuts: list[Array]) -> Callable[[Sample, list[Array]], Any]:
+def choose(sample: Sample, cuts: list[Array]) -> Callable[[Sample, list[Array]], Array | Indices]:
     if sample.d > 1 or sample.period:
         return one_by_one
     return by_sorting if sample.n < _SEARCHED or is_worth_sorting(sample) else one_by_one
 
 
-def by_sorting(sample: Sample, cuts: list[Array]) -> Any:
+def by_sorting(sample: Sample, cuts: list[Array]) -> Array | Indices:
     """On a line: find the cuts among the sorted samples."""
     ordered = in_order(sample)
     starts = ordered.points[:, 0].searchsorted(cuts[0])
@@ -62,7 +62,7 @@ def by_sorting(sample: Sample, cuts: list[Array]) -> Any:
     return sums
 
 
-def one_by_one(sample: Sample, cuts: list[Array]) -> Any:
+def one_by_one(sample: Sample, cuts: list[Array]) -> Array | Indices:
     """Find each sample's cell, and add it there."""
     shape = [len(axis) - 1 for axis in cuts]
     counts = np.zeros(math.prod(shape), dtype=int if sample.weights is None else float)
@@ -95,9 +95,7 @@ def many_histograms(
         if x.epsilon > sample.epsilon:
             cuts = edges - slack(edges, h[rows], x.epsilon, x0[rows])
         held = np.diff(ascending.searchsorted(cuts), prepend=0, append=m)
-        out[rows] = (
-            heights.ravel().repeat(held.ravel()).reshape(len(rows), m)[:, places]
-        )
+        out[rows] = heights.ravel().repeat(held.ravel()).reshape(len(rows), m)[:, places]
 
 
 def bin_finder(cuts: Array, count: int) -> Callable[[Array], Indices]:

@@ -15,8 +15,8 @@ import numpy as np
 from lessons.estimators.arrays import Array, Indices
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import chunks
-from lessons.estimators.fast import nearby_bumps
-from lessons.estimators.fast.grids import Grid, grid_of
+from lessons.estimators.fast import nearby_bumps, patches
+from lessons.estimators.fast.grids import Grid
 from lessons.estimators.fast.lattice import Groups, Lattice
 from lessons.estimators.fast.moments import chebyshev_nodes, powers_of, products, run_starts
 from lessons.estimators.queries import Queries
@@ -68,15 +68,14 @@ def at_points(bumps: Bumps, x: Queries) -> Array:
         for rows, cells, ends in some.in_chunks(_NUMBERS_PER_POINT[bumps.sample.d]):
             powers = _powers(lattice, x.points.take(rows, axis=0), some.cells[cells], ends)
             sums[rows] = _evaluate(polynomials[cells], powers, ends)
-    return sums + _far_samples(bumps, sources, x)
+    far = bumps.only(sources.left_out)
+    return sums + nearby_bumps.density(far, x) if far.sample.n else sums
 
 
-def on_grid(bumps: Bumps, x: Queries) -> Array:
+def on_grid(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
     """Without cov, so that the grid's axes are those of the cells."""
     lattice, sources = _cells_of(bumps)
-    grid, cells = grid_of(x), sources.cells
-    assert grid is not None
-    values = _moments(bumps, lattice, sources)
+    cells, values = sources.cells, _moments(bumps, lattice, sources)
     for axis, length in enumerate(lattice.shape):
         # Each row of cells along this axis becomes one, with a value at each line of the grid.
         rows, along = np.divmod(cells, length)
@@ -89,7 +88,10 @@ def on_grid(bumps: Bumps, x: Queries) -> Array:
         for same, (near, factor) in zip(np.split(order, starts[1:]), factors, strict=True):
             spread[rows[same], :, near] += values[same].transpose(0, 2, 1) @ factor
         values = spread
-    return grid.like_queries(values.reshape(grid.shape)) + _far_samples(bumps, sources, x)
+    far = bumps.only(sources.left_out)
+    return values.reshape(grid.shape) + (
+        patches.axis_by_axis(far, grid, epsilon) if far.sample.n else 0
+    )
 
 
 def _cells_of(bumps: Bumps) -> tuple[Lattice, Groups]:
@@ -107,10 +109,6 @@ def _cells_of(bumps: Bumps) -> tuple[Lattice, Groups]:
         return lattice, lattice.group(sample.points, border=2 * _REACH)
 
     return sample.recall("cells", lay_out, to_cells.tobytes())
-
-
-def _far_samples(bumps: Bumps, sources: Groups, x: Queries) -> Array | float:
-    return nearby_bumps.density(bumps.only(sources.left_out), x) if len(sources.left_out) else 0.0
 
 
 def _powers(lattice: Lattice, points: Array, cells: Indices, ends: Indices) -> Array:

@@ -10,8 +10,7 @@ import numpy as np
 from lessons.estimators.arrays import Array
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import chunks
-from lessons.estimators.fast.grids import Grid, grid_of
-from lessons.estimators.queries import Queries
+from lessons.estimators.fast.grids import Grid
 
 _FAR = 25  # in units of h: products of smaller factors underflow, which is very slow
 
@@ -21,15 +20,13 @@ def nanoseconds(n: int, grid: Grid) -> float:
     return n * (9 * sum(grid.shape) + 0.06 * math.prod(grid.shape))
 
 
-def density(bumps: Bumps, x: Queries) -> Array:
-    grid = grid_of(x)
-    assert grid is not None
+def density(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
     table = np.zeros(grid.shape)
     for some in chunks(bumps.sample.n, 256):  # enough at once for a matrix product at full speed
         part = bumps.only(some)
         across, up = (_factor(part, axis, grid.axes[axis]) for axis in (0, 1))
         table += (across * part.heights) @ up.T
-    return grid.like_queries(table)
+    return table
 
 
 def _factor(bumps: Bumps, axis: int, x: Array) -> Array:

@@ -148,11 +148,5 @@ def in_parts(parts: int, terms: int, start: float = -0.5) -> Array:
     return np.linalg.inv(np.vander(nodes + start, increasing=True)) @ powers
 
 
-def _half_to_cell(centre: float) -> Array:
-    """[i, j]: the factor of t^i in (centre + t / 2)^j."""
-    terms = range(TERMS)
-    return np.array([[math.comb(j, i) * centre ** (j - i) / 2**i for j in terms] for i in terms])
-
-
 _SLICES_TO_CELL = in_parts(_SLICES, 2, start=0).reshape(-1, TERMS)
-_HALVES_TO_CELL = np.array([_half_to_cell(-0.25), _half_to_cell(0.25)])
+_HALVES_TO_CELL = in_parts(2, TERMS)

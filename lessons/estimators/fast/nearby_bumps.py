@@ -8,13 +8,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-import scipy
 
 from lessons.estimators.arrays import Array, Indices
-from lessons.estimators.bumps import Bumps, log_sum_exp
+from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import chunks
 from lessons.estimators.fast import all_pairs
-from lessons.estimators.fast.ordered import in_order, share_of_first
+from lessons.estimators.fast.ordered import in_order
 from lessons.estimators.profiles import Decay
 from lessons.estimators.queries import Queries
 
@@ -33,38 +32,25 @@ def nanoseconds(n: int, m: int, in_reach: float) -> float:
 
 def density(bumps: Bumps, x: Queries) -> Array:
     sums = np.zeros(len(x.points))
-    for rows, group, near, narrow in _groups(bumps, x):
-        if not narrow:
-            sums[rows] += all_pairs.density(near, group)
-        elif bumps.kernel.name == "gaussian":
-            sums[rows] += _gaussian_density(near, group)
+    for rows, group, near, centre in _groups(bumps, x):
+        if centre is not None and bumps.kernel.name == "gaussian":
+            sums[rows] = _gaussian_density(near, group, centre)
         else:
-            sums[rows] += _narrow_density(near, group)
+            sums[rows] = all_pairs.density(near, group, centre)
     return sums
 
 
 def log_density(bumps: Bumps, x: Queries) -> Array:
     sums = np.full(len(x.points), -np.inf)
-    for rows, group, near, narrow in _groups(bumps, x):
-        logs = _narrow_log_density(near, group) if narrow else all_pairs.log_density(near, group)
-        sums[rows] = np.logaddexp(sums[rows], logs)
+    for rows, group, near, centre in _groups(bumps, x):
+        sums[rows] = all_pairs.log_density(near, group, centre)
     return sums
 
 
-def mass_below(bumps: Bumps, x: Queries) -> Array:
-    """The share of the samples below x, and what the bumps near x carry across it."""
-    ordered = in_order(bumps.sample)
-    sums = share_of_first(ordered, ordered.points[:, 0].searchsorted(x.points[:, 0]))
-    for rows, group, near, _ in _groups(bumps, x):
-        for some in chunks(near.sample.n, len(rows)):
-            part = near.only(some)
-            below = group.points > part.sample.points.T
-            sums[rows] += all_pairs.mass_below(part, group) - below @ part.sample.shares
-    return sums
-
-
-def _groups(bumps: Bumps, queries: Queries) -> Iterator[tuple[Indices, Queries, Bumps, bool]]:
-    """A group's rows and its queries, the bumps that matter there, and if the group is narrow."""
+def _groups(
+    bumps: Bumps, queries: Queries
+) -> Iterator[tuple[Indices, Queries, Bumps, Array | None]]:
+    """A group's rows and its queries, the bumps that matter there, and its centre if narrow."""
     x = queries.points
     on_a_line = bumps.sample.d == 1 and bumps.stretches is None
     if on_a_line and len(x):
@@ -74,8 +60,8 @@ def _groups(bumps: Bumps, queries: Queries) -> Iterator[tuple[Indices, Queries, 
         rows, near = pending.pop()
         with np.errstate(over="ignore", invalid="ignore"):  # queries may be anywhere
             group = x.take(rows, axis=0)
-            centre = _centre(group)
-            u = _from(centre, near, group)
+            centre = np.array([column.min() / 2 + column.max() / 2 for column in group.T])
+            u = near.seen_from(centre, group)
             radius = near.kernel.length(u).max()
             near = (_run_that_matters if on_a_line else _that_matter)(near, centre, radius)
             widest = np.ptp(u, axis=1).argmax()
@@ -84,7 +70,7 @@ def _groups(bumps: Bumps, queries: Queries) -> Iterator[tuple[Indices, Queries, 
         narrow = radius <= _NARROW
         few_pairs = len(rows) * near.sample.n <= (_FEW_NARROW_PAIRS if narrow else _FEW_WIDE_PAIRS)
         if few_pairs or (narrow and len(rows) <= _GROUP) or len(rows) == 1:
-            yield rows, Queries.at(group, queries.epsilon), near, bool(narrow)
+            yield rows, Queries.at(group, queries.epsilon), near, centre if narrow else None
         else:
             half = len(rows) // 2
             order = u[widest].argpartition(half)
@@ -93,7 +79,7 @@ def _groups(bumps: Bumps, queries: Queries) -> Iterator[tuple[Indices, Queries, 
 
 def _that_matter(bumps: Bumps, centre: Array, radius: float) -> Bumps:
     """The bumps that matter somewhere within `radius` of `centre`."""
-    r = bumps.kernel.length(_from(centre, bumps, bumps.sample.points))
+    r = bumps.kernel.length(bumps.seen_from(centre, bumps.sample.points))
     stretches = 1 if bumps.stretches is None else bumps.stretches
     nearest = np.fmax(r - radius * (1 + 1e-12) - 0.01, 0) / stretches  # 0.01: the edge rule
     if bumps.kernel.radius < np.inf:
@@ -120,39 +106,10 @@ def _run_that_matters(bumps: Bumps, centre: Array, radius: float) -> Bumps:
     return bumps.only(slice(*ends))
 
 
-def _shapes(bumps: Bumps, x: Queries, log: bool) -> Iterator[tuple[slice, Array]]:
-    """Some of the bumps, and their shapes in a narrow group: one row per query."""
-    centre = _centre(x.points)
-    queries = _from(centre, bumps, x.points).T
-    points = np.ascontiguousarray(_from(centre, bumps, bumps.sample.points).T)
-    scales = bumps.scales(x.epsilon)
-    for some in chunks(len(points), len(queries)):
-        if bumps.kernel.join is np.maximum:
-            squares = scipy.spatial.distance.cdist(queries, points[some], "chebyshev") ** 2
-        else:
-            squares = scipy.spatial.distance.cdist(queries, points[some], "sqeuclidean")
-        yield some, all_pairs.shapes(bumps, squares, None if scales is None else scales[some], log)
-
-
-def _narrow_density(bumps: Bumps, x: Queries) -> Array:
-    sums = np.zeros(len(x.points))
-    for some, table in _shapes(bumps, x, log=False):
-        sums += table @ bumps.heights[some]
-    return sums
-
-
-def _narrow_log_density(bumps: Bumps, x: Queries) -> Array:
-    sums = np.full(len(x.points), -np.inf)
-    for some, table in _shapes(bumps, x, log=True):
-        sums = np.logaddexp(sums, log_sum_exp(table + bumps.log_heights[some]))
-    return sums
-
-
-def _gaussian_density(bumps: Bumps, x: Queries) -> Array:
+def _gaussian_density(bumps: Bumps, x: Queries, centre: Array) -> Array:
     """-|q - p|^2 / 2 = q.p - |q|^2 / 2 - |p|^2 / 2, by one matrix product per chunk."""
-    centre = _centre(x.points)
-    q = _from(centre, bumps, x.points)
-    p = _from(centre, bumps, bumps.sample.points).clip(-1e12, 1e12)
+    q = bumps.seen_from(centre, x.points)
+    p = bumps.seen_from(centre, bumps.sample.points).clip(-1e12, 1e12)
     queries = np.vstack([q, (q * q).sum(axis=0) / -2, np.ones(q.shape[1])]).T
     points = np.vstack([p, np.ones(bumps.sample.n), (p * p).sum(axis=0) / -2])
     if bumps.stretches is not None:
@@ -170,14 +127,5 @@ def _gaussian_density(bumps: Bumps, x: Queries) -> Array:
     tails = abs(sums) < np.exp(_LEAST_EXPONENT + _DWARFED) * len(heights)  # where that clip shows
     sums *= highest
     if tails.any():
-        sums[tails] = _narrow_density(bumps, Queries.at(x.points[tails], x.epsilon))
+        sums[tails] = all_pairs.density(bumps, Queries.at(x.points[tails], x.epsilon), centre)
     return sums
-
-
-def _centre(x: Array) -> Array:
-    return np.array([column.min() / 2 + column.max() / 2 for column in x.T])
-
-
-def _from(centre: Array, bumps: Bumps, points: Array) -> Array:
-    """Points as seen from `centre`, in the units of u; shape (d, number of points)."""
-    return bumps.standardise(np.subtract(points.T, centre[:, None], order="C"))

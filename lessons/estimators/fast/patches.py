@@ -1,4 +1,4 @@
-"""Kernels that end, on a grid: each bump touches only a small patch of it.
+"""Kernels that end, and narrow Gaussians, on a grid: each bump touches only a small patch of it.
 
 Space is cut into tiles. A tile's samples share a patch, so their bumps are added up before they
 reach the grid.
@@ -12,10 +12,9 @@ import numpy as np
 from lessons.estimators.arrays import Array, Indices, Mask
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import chunks
-from lessons.estimators.fast.grids import Grid, grid_of
+from lessons.estimators.fast.grids import Grid
 from lessons.estimators.fast.lattice import Groups, Lattice
 from lessons.estimators.fast.moments import products
-from lessons.estimators.queries import Queries
 
 _SIDES = 2.0 ** np.arange(-7, 1, 0.25)  # of a tile, to choose from, in units of the bumps' reach
 _BUMPS_PER_TILE = 2  # measured: to add a tile's sums to the grid takes as long as so many bumps
@@ -40,15 +39,14 @@ def fits_a_stencil(bumps: Bumps, grid: Grid, epsilon: float) -> bool:
     return miss < min(_UNEVEN, margin) and step < _LONGEST_TILE and padding < _MOST_PADDING
 
 
-def by_stencil(bumps: Bumps, x: Queries) -> Array:
+def by_stencil(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
     """With equal steps, every patch has the same points g, measured from its tile's centre.
 
     For samples s, |g - s|^2 = |g|^2 - 2 g.s + |s|^2 is then one matrix product. It is needed only
     at the patch's rim. Its core lies under every bump of the tile, and there a kernel of the form
     (1 - |g - s|^2)^p needs only the tile's moments.
     """
-    grid, profile = grid_of(x), bumps.kernel.profile
-    assert grid is not None
+    profile = bumps.kernel.profile
     side = np.rint(_tile_sides(bumps, grid, True) / grid.spacing).astype(int)  # in steps
     reach = np.ceil(bumps.reaches / grid.spacing).astype(int)
     border = 2 * reach + side
@@ -74,7 +72,7 @@ def by_stencil(bumps: Bumps, x: Queries) -> Array:
         )
         s = bumps.standardise(steps - half[:, None, None])
         of_samples = np.array([*(-2 * s), np.ones(members.shape), np.square(s).sum(axis=0)])
-        if (scales := part.scales(x.epsilon)) is not None:
+        if (scales := part.scales(epsilon)) is not None:
             of_samples /= np.square(scales).reshape(members.shape)
         heights = part.heights.reshape(members.shape) * present
         moments = _moments(of_samples, heights, p)
@@ -84,19 +82,17 @@ def by_stencil(bumps: Bumps, x: Queries) -> Array:
             sums = np.hstack([at_rim[:, 0], moments[some] @ of_core])
             np.add.at(table.ravel(), (firsts[own[some]] + cells).ravel(), sums.ravel())
             del squares  # so that the next batch reuses its memory, which is still in the cache
-    return grid.like_queries(table[tuple(map(slice, border, -border))])
+    return table[tuple(map(slice, border, -border))]
 
 
-def axis_by_axis(bumps: Bumps, x: Queries) -> Array:
+def axis_by_axis(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
     """On any grid."""
-    grid = grid_of(x)
-    assert grid is not None
     sides, reaches, d = _tile_sides(bumps, grid, False), bumps.reaches, bumps.sample.d
     tiles, places = _tiles(bumps, grid, sides, reaches)
     lows = grid.ends[0] - 2 * reaches + places * sides
     ends = np.array([lows, lows + sides + 2 * reaches])
     first, stop = np.stack([a.searchsorted(ends[..., j]) for j, a in enumerate(grid.axes)], axis=-1)
-    sizes, scales = (stop - first).clip(1), bumps.scales(x.epsilon)
+    sizes, scales = (stop - first).clip(1), bumps.scales(epsilon)
     table = np.zeros(grid.shape)
     spread = (..., *[None] * d)  # to broadcast as [team, member, x, y, ...]
     for own, members, present in tiles.in_teams(sizes.max(axis=0, initial=1).prod()):
@@ -120,7 +116,7 @@ def axis_by_axis(bumps: Bumps, x: Queries) -> Array:
             cells = grid.cells(corners.T)[:, None] + grid.cells(offsets).ravel()
             np.add.at(table.ravel(), cells.ravel(), (heights[some, None] @ shapes).ravel())
             del squares, shapes
-    return grid.like_queries(table)
+    return table
 
 
 def _rim_and_core(bumps: Bumps, g: Array, half: Array) -> tuple[Mask, Mask]:

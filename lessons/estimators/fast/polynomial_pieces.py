@@ -19,14 +19,14 @@ from lessons.estimators.fast.polynomial_line import pieces_of
 from lessons.estimators.queries import Queries
 
 
-def add_up(bumps: Bumps, queries: Queries, cumulative: bool) -> Array:
+def add_up(bumps: Bumps, widths: Array, queries: Queries, cumulative: bool) -> Array:
+    (width,) = widths
     bumps = bumps.only(bumps.sample.points[:, 0].argsort())  # searches in order are much quicker
     ascending, places = queries.ascending
     x, radius = ascending.points[:, 0], bumps.kernel.radius
     scales = bumps.scales(queries.epsilon)
     assert bumps.stretches is not None and scales is not None
-    widths = bumps.width * bumps.stretches
-    radii = radius * bumps.width * scales
+    widths, radii = width * bumps.stretches, radius * width * scales
     pieces = pieces_of(bumps.kernel.profile, cumulative)
     terms = len(pieces[0])
     cell = 2.0 ** math.ceil(math.log2(2.02 * radius * widths.max()))  # a window meets two at most
@@ -42,7 +42,7 @@ def add_up(bumps: Bumps, queries: Queries, cumulative: bool) -> Array:
         ends = [start, stop] if len(pieces) == 1 else [start, x.searchsorted(values), stop]
         border = np.rint(values / cell)
         split = x.searchsorted(border * cell)
-        units = powers_of(cell / h, terms, shares if cumulative else shares / h)
+        units = powers_of(cell / h, terms, shares if cumulative else shares * (width / h))
         for piece, (first, last) in zip(pieces[::-1], pairwise(ends), strict=True):
             middle = np.minimum(np.maximum(split, first), last)
             for centre, begin, end in (-0.5, first, middle), (0.5, middle, last):
@@ -54,5 +54,7 @@ def add_up(bumps: Bumps, queries: Queries, cumulative: bool) -> Array:
                     np.add.at(row, end, -factors)
     from_centres = x / cell - np.floor(x / cell) - 0.5
     sums = polyval(from_centres, changes[:, :-1].cumsum(axis=1), tensor=False)
-    sums *= (opened[:-1].cumsum() > 0) / bumps.kernel.volume()  # exactly 0 beyond every window
-    return (sums + passed[:-1].cumsum() if cumulative else sums)[places]
+    sums *= opened[:-1].cumsum() > 0  # exactly 0 beyond every window
+    return (sums / bumps.kernel.volume() + passed[:-1].cumsum() if cumulative else sums)[
+        None, places
+    ]

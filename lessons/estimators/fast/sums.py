@@ -44,7 +44,7 @@ _FARTHEST_GRID = 1e12  # bumps' reaches from 0; up to here, a patch's corner is 
 
 class Route(NamedTuple):
     density: Sum
-    mass_below: Sum = nearby_bumps.mass_below
+    mass_below: Sum = all_pairs.mass_below
     log_density: Sum | None = None  # only routes that go pair by pair are right in the far tails
     # Above this share of the height that all bumps would reach at one point, the route's relative
     # error is below 1e-5, so its logarithm will do.
@@ -167,34 +167,31 @@ def _mass_below(bumps: Bumps, x: Queries) -> Array:
     return ROUTES[choose(bumps, x)].mass_below(bumps, x)
 
 
-def _held_near(bumps: Bumps, widest: float, x: Queries) -> Queries:
-    """Nothing changes beyond this distance on a line, and queries held to it cannot overflow."""
-    low, high = bumps.sample.extent[0]
-    far = 1000 * widest + 2 * max(abs(low), abs(high))
-    return x if x.magnitude <= far else Queries.at(x.points.clip(-far, far), x.epsilon)
-
-
 def _line_route(add_up: Callable[[Bumps, Array, Queries, bool], Array], trusted: float) -> Route:
     """`add_up` gives a row for each width: the sum of share * shape, or else the mass below."""
 
-    def at_widths(bumps: Bumps, widths: Array, x: Queries) -> Array:
-        sums = add_up(bumps, widths, _held_near(bumps, widths.max(), x), False)
-        sums /= bumps.kernel.volume() * widths[:, None]
-        return sums
+    def at_widths(bumps: Bumps, widths: Array, x: Queries, cumulative: bool = False) -> Array:
+        # Nothing changes beyond this distance, and queries held to it cannot overflow.
+        far = 1000 * max(widths.tolist()) * bumps.widest + 2 * max(map(abs, bumps.sample.extent[0]))
+        x = x if x.magnitude <= far else Queries.at(x.points.clip(-far, far), x.epsilon)
+        sums = add_up(bumps, widths, x, cumulative)
+        return sums if cumulative else sums / (bumps.kernel.volume() * widths[:, None])
 
-    def density(bumps: Bumps, x: Queries) -> Array:
-        return at_widths(bumps, np.array([bumps.width]), x)[0]
+    def at_own_width(cumulative: bool, bumps: Bumps, x: Queries) -> Array:
+        return at_widths(bumps, np.array([bumps.width]), x, cumulative)[0]
 
-    def mass_below(bumps: Bumps, x: Queries) -> Array:
-        return add_up(bumps, np.array([bumps.width]), _held_near(bumps, bumps.width, x), True)[0]
-
-    return Route(density, mass_below, trusted=trusted, at_widths=at_widths)
-
-
-def _by_pieces(bumps: Bumps, x: Queries, cumulative: bool = False) -> Array:
-    return polynomial_pieces.add_up(
-        bumps, _held_near(bumps, bumps.width * bumps.widest, x), cumulative
+    return Route(
+        partial(at_own_width, False), partial(at_own_width, True), None, trusted, at_widths
     )
+
+
+def _grid_route(tabulate: Callable[[Bumps, Grid, float], Array]) -> Route:
+    def on_grid(bumps: Bumps, x: Queries) -> Array:
+        grid = grid_of(x)
+        assert grid is not None
+        return grid.like_queries(tabulate(bumps, grid, x.epsilon))
+
+    return Route(on_grid)
 
 
 def _route_in_parts(split: Callable[[Bumps], Iterator[Bumps]]) -> Route:
@@ -213,18 +210,20 @@ def _cropped(bumps: Bumps, x: Queries) -> Array:
 
 
 ROUTES = {
-    "all pairs": Route(all_pairs.density, all_pairs.mass_below, all_pairs.log_density),
-    "nearby bumps": Route(nearby_bumps.density, nearby_bumps.mass_below, nearby_bumps.log_density),
+    "all pairs": Route(all_pairs.density, log_density=all_pairs.log_density),
+    "nearby bumps": Route(nearby_bumps.density, log_density=nearby_bumps.log_density),
     "gaussian line": _line_route(gaussian_line.add_up, trusted=3e-6),
     "exponential line": _line_route(exponential_line.add_up, trusted=1e-12),
     "polynomial line": _line_route(polynomial_line.add_up, trusted=1e-5),
-    "polynomial pieces": Route(_by_pieces, partial(_by_pieces, cumulative=True)),
-    "gaussian factors": Route(gaussian_factors.density),
+    "polynomial pieces": _line_route(polynomial_pieces.add_up, trusted=1e-4)._replace(
+        at_widths=None
+    ),
+    "gaussian factors": _grid_route(gaussian_factors.density),
     "gaussian cells": Route(gaussian_cells.at_points),
-    "gaussian cells on a grid": Route(gaussian_cells.on_grid),
-    "boxes": Route(boxes.density),
-    "stencil": Route(patches.by_stencil),
-    "patches": Route(patches.axis_by_axis),
+    "gaussian cells on a grid": _grid_route(gaussian_cells.on_grid),
+    "boxes": _grid_route(boxes.density),
+    "stencil": _grid_route(patches.by_stencil),
+    "patches": _grid_route(patches.axis_by_axis),
     "cropped": Route(_cropped),
     "octaves": _route_in_parts(varying_widths.by_octave),
     "fixed widths": _route_in_parts(varying_widths.at_fixed_widths),
