@@ -71,3 +71,11 @@ def test_the_estimators_load_no_plotting_library():
     code = "import sys, lessons.estimators; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert not {"holoviews", "bokeh", "matplotlib", "pandas"} & set(loaded)
+
+
+def test_the_users_cycles_are_still_collected_after_the_display_is_loaded():
+    code = (
+        "import gc, weakref; own = lambda: 0; own.cycle = own; watch = weakref.ref(own);"
+        "import lessons.display; del own; gc.collect(); assert watch() is None"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)

@@ -4,20 +4,16 @@ HoloViews renders one frame of each panel. The numbers of every frame travel onc
 script in `browser/` swaps them in. Nothing here knows about densities.
 """
 
-import gc
-
 from lessons.display.pause import collector_paused
 
-# HoloViews, Bokeh and pandas load 300,000 objects that never die. Left in the collector's sight,
-# they cost a notebook half a second.
+# HoloViews, Bokeh and pandas load 300,000 objects that never die, so a collection is wasted.
+# gc.freeze() would save more, but it would also keep the user's own cycles for ever.
 with collector_paused():
     from lessons.display.description import describe
     from lessons.display.frames import check_frame_count
     from lessons.display.gestures import draggable, draw_again
     from lessons.display.output import figure_bundle, save, setup
     from lessons.display.runtime import FIGURE_TAG, runtime_script
-
-    gc.freeze()
 
 __all__ = [
     "FIGURE_TAG",
