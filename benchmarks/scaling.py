@@ -45,6 +45,7 @@ JOBS = [  # the name, N, d and the call
         2,
         partial(at_own_samples, kernel="epanechnikov"),
     ),
+    ("The same, adaptive", 3000, 2, partial(adaptive, kernel="epanechnikov")),
     ("5-D Gaussian at its own samples", 2000, 5, at_own_samples),
 ]
 

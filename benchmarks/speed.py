@@ -8,6 +8,7 @@ import sys
 import warnings
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 import fast_histogram
@@ -25,7 +26,8 @@ from benchmarks.measure import best_time, print_table
 from lessons.estimators import KERNELS, KNN, Histogram, Parzen, select_bandwidth, sweep
 
 HEADER = ["Work", "N", "Peer", "Peer, ms", "Ours, ms", "Times faster", "Peer's error", "Our error"]
-KDEPY_NAMES = {"gaussian": "gaussian", "epanechnikov": "epa", "tophat": "box"}
+KDEPY_NAMES = {"gaussian": "gaussian", "epanechnikov": "epa", "tophat": "box", "triangular": "tri"}
+SWEPT = "gaussian", "epanechnikov", "tophat"
 CHECKED = 24  # queries at which the slow definition is computed
 
 
@@ -60,11 +62,9 @@ def grid_around(samples, size):
 
 def kdepy(samples, x, h, kernel="gaussian", weights=None):
     standard_deviation = h * KERNELS[kernel].variance() ** 0.5
-    return (
-        FFTKDE(KDEPY_NAMES.get(kernel, kernel), bw=standard_deviation)
-        .fit(samples, weights)
-        .evaluate(x)
-    )
+    norm = np.inf if kernel == "box" else 2
+    estimate = FFTKDE(KDEPY_NAMES.get(kernel, kernel), bw=standard_deviation, norm=norm)
+    return estimate.fit(samples, weights).evaluate(x)
 
 
 def parzen_race(peer_name, peer, samples, x, **settings):
@@ -78,24 +78,23 @@ def kernel_sweep(n):
     samples = draw(n)
     x = grid_around(samples, 1000)
     widths = select_bandwidth(samples, "silverman") * np.geomspace(1 / 8, 4, 41)
+    calls = count()
 
     def peer():
-        return np.array([[kdepy(samples, x, h, k) for h in widths] for k in KDEPY_NAMES])[:, ::20]
+        return np.array([[kdepy(samples, x, h, k) for h in widths] for k in SWEPT])[:, ::20]
 
     def ours():
-        return sweep(Parzen, samples, x, kernel=list(KDEPY_NAMES), h=widths)[:, ::20]
+        new_widths = widths * (1 + 1e-14 * next(calls))  # so that no cache knows them
+        return sweep(Parzen, samples, x, kernel=SWEPT, h=new_widths)[:, ::20]
 
     def truth(x):
-        return [
-            [Parzen(samples, h=h, kernel=k).direct_pdf(x) for h in widths[::20]]
-            for k in KDEPY_NAMES
-        ]
+        return [[Parzen(samples, h=h, kernel=k).direct_pdf(x) for h in widths[::20]] for k in SWEPT]
 
     return Race("KDEpy", peer, ours, x, truth)
 
 
-def curve(n, kernel="gaussian", weighted=False):
-    samples, weights, h = draw(n), weights_for(n) if weighted else None, n**-0.2
+def curve(n, kernel="gaussian", weighted=False, change=lambda samples: samples):
+    samples, weights, h = change(draw(n)), weights_for(n) if weighted else None, n**-0.2
     x = grid_around(samples, 500)
     if n <= 100:
         peer = "SciPy", lambda: gaussian_kde(samples, h / samples.std(ddof=1))(x)
@@ -120,29 +119,25 @@ def circle_curve(n):
     return parzen_race("KDEpy", peer, hours, x, h=0.5, period=(0, 24))
 
 
-def many_queries(n, method="pdf"):
+def many_queries(n, method="pdf", kernel="gaussian"):
     samples, h = draw(n), n**-0.2
     x, grid = samples[::-1] * 0.99, grid_around(samples, 4096)
 
     def peer():
-        density = kdepy(samples, grid, h)
+        density = kdepy(samples, grid, h, kernel)
         if method == "cdf":
             return np.interp(x, grid, (density.cumsum() - density / 2) * (grid[1] - grid[0]))
-        return (
-            np.log(np.interp(x, grid, density))
-            if method == "logpdf"
-            else np.interp(x, grid, density)
-        )
+        values = np.interp(x, grid, density)
+        return np.log(values) if method == "logpdf" else values
 
     def truth(x):
         if method == "cdf":
             return ndtr((x[:, None] - samples) / h).mean(axis=1)
-        density = Parzen(samples, h=h).direct_pdf(x)
+        density = make().direct_pdf(x)
         return np.log(density) if method == "logpdf" else density
 
-    return Race(
-        "KDEpy, np.interp", peer, lambda: getattr(Parzen(samples, h=h), method)(x), x, truth
-    )
+    make = partial(Parzen, samples, h=h, kernel=kernel)
+    return Race("KDEpy, np.interp", peer, lambda: getattr(make(), method)(x), x, truth)
 
 
 def adaptive_curve(n, kernel="gaussian"):
@@ -179,12 +174,12 @@ def on_a_grid(n, d=2, kernel="gaussian", outliers=False, weighted=False, shape=N
     return parzen_race("KDEpy", peer, samples, x, **settings)
 
 
-def kdepy_at_points(samples, x, h, cov):
+def kdepy_at_points(samples, x, h, cov, kernel="gaussian"):
     whiten = np.linalg.inv(np.linalg.cholesky(cov))
     samples, x, d = samples @ whiten.T, x @ whiten.T, len(cov)
     size = 256 if d == 2 else 48
     grid = grid_around(samples, size)
-    table = kdepy(samples, grid, h).reshape([size] * d) * np.linalg.det(whiten)
+    table = kdepy(samples, grid, h, kernel).reshape([size] * d) * np.linalg.det(whiten)
     return map_coordinates(table, ((x - grid[0]) / (grid[-1] - grid[0]) * (size - 1)).T, order=1)
 
 
@@ -194,7 +189,7 @@ def scattered(n, d, m, peer_name, kernel="gaussian", method="pdf"):
     cov = np.cov(samples.T) if peer_name == "SciPy" else np.eye(d)
     peers = {
         "SciPy": lambda: getattr(gaussian_kde(samples.T, h), method)(x.T),
-        "KDEpy, interpolated": partial(kdepy_at_points, samples, x, h, cov),
+        "KDEpy, interpolated": partial(kdepy_at_points, samples, x, h, cov, kernel),
         "scikit-learn": lambda: np.exp(
             KernelDensity(bandwidth=h, kernel=kernel).fit(samples).score_samples(x)
         ),
@@ -228,12 +223,12 @@ def histogram_sweep(n):
     samples, x = draw(n), np.linspace(-7, 9, 1000)
     widths, origins = np.geomspace(0.02, 1, 30), -8 - np.arange(10) / 10.1
 
-    def one(count, x, h, x0):
+    def one(tally, x, h, x0):
         bins = int(20 / h)
-        return (count(samples, bins, (x0, x0 + bins * h)) / (n * h))[((x - x0) / h).astype(int)]
+        return (tally(samples, bins, (x0, x0 + bins * h)) / (n * h))[((x - x0) / h).astype(int)]
 
-    def curves(count, x, step=1):
-        return np.array([[one(count, x, h, x0) for x0 in origins] for h in widths[::step]])
+    def curves(tally, x, step=1):
+        return np.array([[one(tally, x, h, x0) for x0 in origins] for h in widths[::step]])
 
     return Race(
         "fast-histogram",
@@ -294,6 +289,7 @@ RACES = [
     ("Curve: Gaussian", curve, (6, 100, 1000, *LARGE)),
     ("Curve: Epanechnikov", partial(curve, kernel="epanechnikov"), (1000, 10**6)),
     ("Curve: weights", partial(curve, weighted=True), (1000, 10**6)),
+    ("Curve: lognormal", partial(curve, change=np.exp), (1000, 10**6)),
     ("Curve: counts", table_curve, [10**6]),
     ("Curve: period", circle_curve, (1000, 10**6)),
     ("Curve: adaptive", adaptive_curve, (1000, 50_000)),
@@ -302,12 +298,16 @@ RACES = [
         (f"N queries: {method}", partial(many_queries, method=method), (10**4, 10**6))
         for method in ("pdf", "logpdf", "cdf")
     ),
+    ("N queries: Epanechnikov", partial(many_queries, kernel="epanechnikov"), (10**4, 10**6)),
     ("Grid 256²: Gaussian", on_a_grid, (300, *LARGE)),
     ("Grid 256²: outliers", partial(on_a_grid, outliers=True), LARGE),
     ("Grid 256²: weights", partial(on_a_grid, weighted=True), LARGE[::2]),
     ("Grid 256²: h per axis", partial(on_a_grid, shape="per axis"), LARGE[::2]),
     ("Grid 256²: cov", partial(on_a_grid, shape="cov"), LARGE[::2]),
     ("Grid 256²: Epanechnikov", partial(on_a_grid, kernel="epanechnikov"), LARGE),
+    ("Grid 256²: box", partial(on_a_grid, kernel="box"), LARGE[1:]),
+    ("Grid 256²: triangular", partial(on_a_grid, kernel="triangular"), [10**5]),
+    ("Grid 256²: exponential", partial(on_a_grid, kernel="exponential"), [1000]),
     ("Grid 256²: tophat", partial(on_a_grid, kernel="tophat"), LARGE[1:]),
     ("Grid 256²: biweight", partial(on_a_grid, kernel="biweight"), LARGE[1:]),
     ("Grid 48³: Gaussian", partial(on_a_grid, d=3), LARGE[:2]),
@@ -326,6 +326,11 @@ RACES = [
         "Points: 2-D, 2000, Epanechnikov",
         partial(scattered, d=2, m=2000, peer_name="scikit-learn", kernel="epanechnikov"),
         [20_000],
+    ),
+    (
+        "Points: 2-D, 10,000, Epanechnikov",
+        partial(scattered, d=2, m=10**4, peer_name="KDEpy, interpolated", kernel="epanechnikov"),
+        [10**5],
     ),
     ("Points: 3-D, 2000", partial(scattered, d=3, m=2000, peer_name="SciPy"), [20_000]),
     (
@@ -349,7 +354,8 @@ def row(work, n, race):
     results = {}
 
     def milliseconds(call):
-        return 1000 * best_time(lambda: results.update({call: call()}), repeats=200, budget=0.25)
+        results[call] = call()  # not timed: a first call also loads code and claims memory
+        return 1000 * best_time(call, repeats=200, budget=0.25)
 
     theirs, mine = milliseconds(race.peer), milliseconds(race.ours)
     # Spread over the queries where the density is high, and over the rest.
