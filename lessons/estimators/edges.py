@@ -5,9 +5,9 @@ is on the edge: it belongs to the bin on the right, and lies inside a window.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -27,10 +27,8 @@ def slack(
     of the arithmetic that led from `origin` to the edge, and at most a thousandth of `width`.
     """
     of_value = 2 * (epsilon + EPSILON)
-    of_edge = 2 * epsilon * width + 4 * EPSILON * (abs(origin) + 32 * width)
-    least: Any = (
-        min if isinstance(x, float) and isinstance(width, float) else np.minimum
-    )  # for speed
+    of_edge = 2 * epsilon * width + 4 * EPSILON * (cast("Array | float", abs(origin)) + 32 * width)
+    least: Callable[..., Reals] = min if isinstance(x, float) else np.minimum  # for speed
     return least(of_value * abs(x) + of_edge, width / 1000)
 
 
@@ -56,15 +54,18 @@ def bin_cuts(
     >>> [int(np.searchsorted(e, 0.3, side="right")) - 1 for e in (edges, bin_cuts(edges))]
     [2, 3]
     """
-    widths: Any = h
-    if h is None:  # each edge goes by the narrower of its two bins
-        widths = np.diff(edges, prepend=-np.inf, append=np.inf)
-        widths = np.minimum(widths[:-1], widths[1:])
+    widths = h or _narrower_bins(edges)
     margins = slack(edges, widths, epsilon, float(edges[0]) if origin is None else origin)
     cuts = edges - margins
     if closed:
         cuts[-1] = math.nextafter(edges[-1] + margins[-1], math.inf)
     return cuts
+
+
+def _narrower_bins(edges: Array) -> Array:
+    """For each edge, the width of the narrower of its two bins."""
+    widths = np.diff(edges, prepend=-np.inf, append=np.inf)
+    return np.minimum(widths[:-1], widths[1:])
 
 
 def equal_edges(

@@ -32,7 +32,7 @@ def sweep(
     `counts`, one `cov` and one pair of `bounds` or `period`. To hold an array of edges or per-axis
     widths fixed, put it in a list of its own.
 
-    The estimates share their work: the sample is checked once, and sorted once.
+    The sample is checked once and sorted once, and curves on a line are computed together.
 
     >>> x = np.linspace(-2, 5, 50)
     >>> sweep(Parzen, [0, 1, 3], x, kernel=["box", "gaussian"], h=[1, 2, 4]).shape
@@ -60,9 +60,7 @@ def sweep(
     if estimator is Parzen:
         estimates = (Parzen(sample, **each) for each in combinations)
         sums.densities(((each._bumps, each._domain) for each in estimates), queries, densities)
-    elif estimator is Histogram and _are_plain_bins(
-        sample, {n: [v] for n, v in fixed.items()} | axes
-    ):
+    elif estimator is Histogram and _are_plain_bins(sample, fixed, axes):
         low = sample.extent[0][0]
         pairs = [(float(each["h"]), float(each.get("x0", low))) for each in combinations]
         many_histograms(sample, pairs, queries, densities)
@@ -73,8 +71,9 @@ def sweep(
     return queries.answer(densities.reshape(*shape, len(queries.points)))
 
 
-def _are_plain_bins(sample: Sample, values: dict[str, list[Any]]) -> bool:
+def _are_plain_bins(sample: Sample, fixed: dict[str, Any], axes: dict[str, list[Any]]) -> bool:
     """Whether only h and x0 are given, as numbers that need no check, on a line without weights."""
+    values = {name: [value] for name, value in fixed.items()} | axes
     least = {"h": 1 / MAX_MAGNITUDE, "x0": -MAX_MAGNITUDE}
     if sample.d > 1 or sample.period or sample.weights is not None or "h" not in values:
         return False

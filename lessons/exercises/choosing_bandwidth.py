@@ -39,7 +39,7 @@ def _mlcv() -> CodeExercise:
         return np.log(_left_out(samples, h))
 
     def without_twins(samples: np.ndarray, h: float) -> float:
-        return np.mean([Parzen(samples[samples != x], h=h).logpdf(x) for x in samples])
+        return float(np.mean([Parzen(samples[samples != x], h=h).logpdf(x) for x in samples]))
 
     six_points = np.array([-2.1, -1.3, -0.4, 1.9, 5.1, 6.2])
     return CodeExercise(

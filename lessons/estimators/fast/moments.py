@@ -55,7 +55,7 @@ def batches(least: Array, octaves: int, queries: int) -> Iterator[tuple[float, I
     for row, size in enumerate(least.tolist()):
         groups[2.0 ** (octaves * math.ceil(math.log2(size) / octaves))].append(row)
     for cell, same in sorted(groups.items()):
-        for some in chunks(len(same), 7 * queries):
+        for some in chunks(len(same), 7 * queries):  # measured: more at once leave the cache
             yield from ((cell, np.array(same[some]), rows) for rows in chunks(queries, 5))
 
 
@@ -79,7 +79,7 @@ def _from_samples(sample: Sample, cell: float) -> tuple[Array, Array]:
     if sample.n < _FEWEST_FOR_SLICES or "in order" in sample.memo:
         return _by_sorting(in_order(sample), cell)
     some = np.sort(sample.points[:: sample.n // 100, 0]) / cell
-    middle, most = math.floor(some[len(some) // 2]), sample.n // _SLICES
+    middle, most = math.floor(some[len(some) // 2]), sample.n // _SLICES  # two slices per sample
     low, high = (math.floor(end / cell) for end in sample.extent[0])
     first, last = max(low, middle - most), min(high, middle + most)
     if abs(middle) > _LAST_CELL or np.mean(abs(some - middle) < most) < 1 / 2:

@@ -17,9 +17,10 @@ from lessons.estimators.fast.lattice import Groups, Lattice
 from lessons.estimators.fast.moments import products
 
 _SIDES = 2.0 ** np.arange(-7, 1, 0.25)  # of a tile, to choose from, in units of the bumps' reach
-_BUMPS_PER_TILE = 2  # measured: to add a tile's sums to the grid takes as long as so many bumps
+_BUMPS_PER_TILE = 0.8  # measured: to add a tile's sums to the grid takes as long as so many bumps
 _UNEVEN = 1e-10  # in units of u; a stencil that misses the grid by this changes a bump as little
 _LONGEST_TILE = 8  # in units of u; |u|^2 cancels by its square, and |u| is then right to 1e-7
+_ROOM = 0.002  # in units of u: twice the edge rule's greatest slack
 _MOST_PADDING = 10  # times the grid's own size; a stencil then spends most of its time there
 
 
@@ -62,26 +63,27 @@ def by_stencil(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
     of_points = np.array([*g, np.square(g).sum(axis=0), np.ones(g.shape[1])])
     of_rim, p = of_points[:, is_rim].copy(), profile.parabolas or 0
     of_core = reduce(products, [of_points[:, is_core]] * p, of_points[-1:, is_core])
-    cells = padded.cells(np.hstack([offsets[:, is_rim], offsets[:, is_core]]))
+    rim, core = padded.cells(offsets[:, is_rim]), padded.cells(offsets[:, is_core])
 
-    table, firsts, rim = np.zeros(padded.shape), padded.cells(starts.T)[:, None], is_rim.sum()
-    for own, members, present in tiles.in_teams(rim):
-        part = bumps.only(members.ravel())
-        steps = np.subtract(
-            part.sample.points.T.reshape(-1, *members.shape), anchors[:, own, None], order="C"
-        )
+    table, firsts = np.zeros(padded.shape), padded.cells(starts.T)[:, None]
+    for own, members, present in tiles.in_teams(len(rim)):
+        part, size = bumps.only(members.ravel()), members.shape[1]
+        points = part.sample.points.T.reshape(-1, *members.shape)
+        steps = np.subtract(points, anchors[:, own, None], order="C")
         s = bumps.standardise(steps - half[:, None, None])
         of_samples = np.array([*(-2 * s), np.ones(members.shape), np.square(s).sum(axis=0)])
         if (scales := part.scales(epsilon)) is not None:
             of_samples /= np.square(scales).reshape(members.shape)
         heights = part.heights.reshape(members.shape) * present
         moments = _moments(of_samples, heights, p)
-        for some in chunks(len(own), members.shape[1] * rim + len(cells)):
+        for some in chunks(len(own), size * len(rim)):
             squares = of_samples[:, some].reshape(len(of_rim), -1).T @ of_rim
-            at_rim = heights[some, None] @ profile(squares).reshape(-1, members.shape[1], rim)
-            sums = np.hstack([at_rim[:, 0], moments[some] @ of_core])
-            np.add.at(table.ravel(), (firsts[own[some]] + cells).ravel(), sums.ravel())
+            sums = heights[some, None] @ profile(squares).reshape(-1, size, len(rim))
+            np.add.at(table.ravel(), (firsts[own[some]] + rim).ravel(), sums.ravel())
             del squares  # so that the next batch reuses its memory, which is still in the cache
+        for some in chunks(len(own) if len(core) else 0, 2 * len(core)):
+            sums = moments[some] @ of_core
+            np.add.at(table.ravel(), (firsts[own[some]] + core).ravel(), sums.ravel())
     return table[tuple(map(slice, border, -border))]
 
 
@@ -96,20 +98,15 @@ def axis_by_axis(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
     table = np.zeros(grid.shape)
     spread = (..., *[None] * d)  # to broadcast as [team, member, x, y, ...]
     for own, members, present in tiles.in_teams(sizes.max(axis=0, initial=1).prod()):
-        points, heights = (
-            bumps.sample.points.take(members, axis=0),
-            bumps.heights[members] * present,
-        )
+        points = bumps.sample.points.take(members, axis=0)
+        heights = bumps.heights[members] * present
         for some in chunks(len(own), members.shape[1] * sizes[own].max(axis=0).prod() / 2):
             shape = sizes[own[some]].max(axis=0)  # one for the whole batch
             corners = np.minimum(first[own[some]], grid.shape - shape)
             offsets = np.indices(shape.tolist(), sparse=True)
             scale = 1 if scales is None else scales[members[some]][spread]
-            steps = [
-                (axis[corners[:, j, None][spread] + offsets[j]] - points[some, :, j][spread])
-                / scale
-                for j, axis in enumerate(grid.axes)
-            ]
+            lines = (a[corners[:, j, None][spread] + offsets[j]] for j, a in enumerate(grid.axes))
+            steps = [(line - points[some, :, j][spread]) / scale for j, line in enumerate(lines)]
             terms = ([row[j] * steps[j] for j in row.nonzero()[0]] for row in bumps.whitening)
             squares = reduce(np.add, (np.square(reduce(np.add, of_axis)) for of_axis in terms))
             shapes = bumps.kernel.profile(squares).reshape(*heights[some].shape, -1)
@@ -123,9 +120,9 @@ def _rim_and_core(bumps: Bumps, g: Array, half: Array) -> tuple[Mask, Mask]:
     """Which points only some of a tile's bumps may cover, and which ones they all do."""
     leeway = (abs(bumps.whitening) @ half)[:, None]
     nearest = np.linalg.norm((abs(g) - leeway).clip(0), axis=0)
-    is_core = np.linalg.norm(abs(g) + leeway, axis=0) < 0.999 * bumps.narrowest
+    is_core = np.linalg.norm(abs(g) + leeway, axis=0) < (1 - _ROOM) * bumps.narrowest
     is_core &= bumps.kernel.profile.parabolas is not None
-    return (nearest < 1.002 * bumps.widest) & ~is_core, is_core
+    return (nearest < (1 + _ROOM) * bumps.widest) & ~is_core, is_core
 
 
 def _moments(of_samples: Array, heights: Array, p: int) -> Array:
@@ -150,8 +147,7 @@ def _tiles(bumps: Bumps, grid: Grid, sides: Array, border: Array) -> tuple[Group
 def _tile_sides(bumps: Bumps, grid: Grid, with_core: bool) -> Array:
     """Small tiles have small patches and thin rims, but there are many. Each is whole steps."""
     n, reaches, extent = bumps.sample.n, bumps.reaches, grid.ends[1] - grid.ends[0]
-    sides = np.maximum(_SIDES[:, None] * reaches, (extent + 2 * reaches) / grid.shape / 2)
-    sides = np.rint(sides / grid.spacing).clip(1) * grid.spacing
+    sides = np.rint(_SIDES[:, None] * reaches / grid.spacing).clip(1) * grid.spacing
     spread = np.ptp(bumps.sample.points[:: n // 200 + 1], axis=0)  # so few hold no rare outlier
     tiles = np.minimum((np.minimum(spread, extent) / sides + 1).prod(axis=1), n)
     patch = np.minimum((2 * reaches + sides) / extent, 1).prod(axis=1)

@@ -67,9 +67,8 @@ def densities(estimates: Iterable[tuple[Bumps, Domain]], x: Queries, out: Array)
     for (at_widths, _, domain), family in families.items():
         for rows in map(list(family).__getitem__, chunks(len(family), len(x.points) / 4)):
             widths = np.array([family[row].width for row in rows])
-            out[rows] = np.maximum(
-                domain.density(partial(at_widths, family[rows[0]], widths), x), 0
-            )
+            values = domain.density(partial(at_widths, family[rows[0]], widths), x)
+            out[rows] = np.maximum(values, 0)
 
 
 def mass_below(bumps: Bumps, domain: Domain, x: Queries) -> Array:
@@ -180,9 +179,8 @@ def _line_route(add_up: Callable[[Bumps, Array, Queries, bool], Array], trusted:
     def at_own_width(cumulative: bool, bumps: Bumps, x: Queries) -> Array:
         return at_widths(bumps, np.array([bumps.width]), x, cumulative)[0]
 
-    return Route(
-        partial(at_own_width, False), partial(at_own_width, True), None, trusted, at_widths
-    )
+    sums = partial(at_own_width, False), partial(at_own_width, True)
+    return Route(*sums, trusted=trusted, at_widths=at_widths)
 
 
 def _grid_route(tabulate: Callable[[Bumps, Grid, float], Array]) -> Route:
@@ -215,9 +213,7 @@ ROUTES = {
     "gaussian line": _line_route(gaussian_line.add_up, trusted=3e-6),
     "exponential line": _line_route(exponential_line.add_up, trusted=1e-12),
     "polynomial line": _line_route(polynomial_line.add_up, trusted=1e-5),
-    "polynomial pieces": _line_route(polynomial_pieces.add_up, trusted=1e-4)._replace(
-        at_widths=None
-    ),
+    "polynomial pieces": _line_route(polynomial_pieces.add_up, 1e-4)._replace(at_widths=None),
     "gaussian factors": _grid_route(gaussian_factors.density),
     "gaussian cells": Route(gaussian_cells.at_points),
     "gaussian cells on a grid": _grid_route(gaussian_cells.on_grid),
