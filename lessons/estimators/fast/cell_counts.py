@@ -13,13 +13,11 @@ import numpy as np
 from lessons.estimators.arrays import Array, Indices, wrap
 from lessons.estimators.chunks import chunks
 from lessons.estimators.edges import equal_bins, slack
-from lessons.estimators.fast.ordered import in_order, is_worth_sorting
+from lessons.estimators.fast.ordered import FEW_TO_PLACE, in_order, is_worth_sorting, searcher
 from lessons.estimators.queries import Queries
 from lessons.estimators.sample import Sample
 
-_SEARCHED = 1500  # values; measured: for more, arithmetic beats a binary search
 _EVEN = 0.5  # bins; cuts this near to equal steps let arithmetic miss by one bin at most
-_SLOTS_PER_BIN = 128  # for unequal bins; one value in so many then needs a binary search
 
 Period = tuple[float, float] | None
 
@@ -27,7 +25,7 @@ Period = tuple[float, float] | None
 def look_up(table: Array, cuts: list[Array], points: Array, period: Period) -> Array:
     """The table's value in each point's cell; 0 for a point in no cell."""
     points = _from_first_cut(points, cuts, period)
-    if len(cuts) == 1 and len(table) < len(points) < _SEARCHED:
+    if len(cuts) == 1 and len(table) < len(points) < FEW_TO_PLACE:
         padded = np.zeros(len(table) + 2)
         padded[1:-1] = table
         return padded.take(cuts[0].searchsorted(points[:, 0], side="right"))
@@ -46,7 +44,7 @@ def count_cells(sample: Sample, cuts: list[Array]) -> Array | Indices:
 def choose(sample: Sample, cuts: list[Array]) -> Callable[[Sample, list[Array]], Array | Indices]:
     if sample.d > 1 or sample.period:
         return one_by_one
-    return by_sorting if sample.n < _SEARCHED or is_worth_sorting(sample) else one_by_one
+    return by_sorting if sample.n < FEW_TO_PLACE or is_worth_sorting(sample) else one_by_one
 
 
 def by_sorting(sample: Sample, cuts: list[Array]) -> Array | Indices:
@@ -100,15 +98,10 @@ def many_histograms(
 
 def bin_finder(cuts: Array, count: int) -> Callable[[Array], Indices]:
     """The quickest way to the bins of so many values, which lie from the first cut to the last."""
-    if count < _SEARCHED:
-        return lambda values: cuts[1:-1].searchsorted(values, side="right")
-    if (unevenness := _unevenness(cuts)) < _EVEN:
+    if count >= FEW_TO_PLACE and (unevenness := _unevenness(cuts)) < _EVEN:
         return partial(_by_arithmetic, cuts, unevenness)
-    size = min(_SLOTS_PER_BIN * len(cuts), count // 4)
-    slots = _steps(cuts[1:-1], cuts, size).astype(np.intp)
-    table = np.bincount(slots, minlength=size + 1).cumsum()
-    table[slots] = -1
-    return partial(_by_table, cuts, table)
+    search = searcher(cuts[1:-1], count)
+    return lambda values: search(values, "right")
 
 
 def _from_first_cut(points: Array, cuts: list[Array], period: Period) -> Array:
@@ -141,28 +134,20 @@ def _cell_finder(
 
 def _by_arithmetic(cuts: Array, unevenness: float, values: Array) -> Indices:
     """A guess that is the right bin or the next one. A comparison then makes it exact."""
-    steps = _steps(values, cuts, len(cuts) - 1)
+    steps = _steps(values, cuts)
     steps += unevenness
     bins = steps.astype(np.intp)
     too_high = values < cuts.take(bins, mode="clip")  # the quickest mode
     return bins - too_high if too_high.any() else bins
 
 
-def _by_table(cuts: Array, table: Indices, values: Array) -> Indices:
-    """The table has the bin of each thin slot, or -1 for a slot with a cut in it."""
-    bins = table.take(_steps(values, cuts, len(table) - 1).astype(np.intp), mode="clip")
-    unsure = (bins < 0).nonzero()[0]
-    bins[unsure] = cuts[1:-1].searchsorted(values[unsure], side="right")
-    return bins
-
-
 def _unevenness(cuts: Array) -> float:
     """How far the cuts are from equal steps, at most, in bins; 1e-8 covers the rounding."""
-    return float(abs(_steps(cuts, cuts, len(cuts) - 1) - np.arange(len(cuts))).max()) + 1e-8
+    return float(abs(_steps(cuts, cuts) - np.arange(len(cuts))).max()) + 1e-8
 
 
-def _steps(values: Array, cuts: Array, count: int) -> Array:
-    """From 0 at the first cut to `count` at the last."""
+def _steps(values: Array, cuts: Array) -> Array:
+    """From 0 at the first cut to the number of bins at the last."""
     steps = values - cuts[0]
-    steps *= count / (cuts[-1] - cuts[0])
+    steps *= (len(cuts) - 1) / (cuts[-1] - cuts[0])
     return steps

@@ -1,5 +1,8 @@
 """What sorting a one-dimensional sample, once, makes quick."""
 
+from collections.abc import Callable
+from typing import Literal
+
 import numpy as np
 
 from lessons.estimators.arrays import Array, Indices
@@ -7,6 +10,11 @@ from lessons.estimators.sample import Sample
 
 _PASSES_PER_SORT = 1, 8  # measured, without weights and with them
 _FAR_FROM_ZERO = 10_000  # in units of h; nearer, x + h rounds by less than 1e-12 h
+FEW_TO_PLACE = 1500  # values; measured: for more, arithmetic beats a binary search
+_SLOTS_PER_KEY = 32  # at most; measured
+
+Side = Literal["left", "right"]
+Search = Callable[[Array, Side], Indices]
 
 
 def in_order(sample: Sample) -> Sample:
@@ -28,6 +36,36 @@ def is_worth_sorting(sample: Sample) -> bool:
     """
     passes = sample.memo["passes"] = sample.memo.get("passes", 0) + 1
     return "in order" in sample.memo or passes > _PASSES_PER_SORT[sample.weights is not None]
+
+
+def searcher(keys: Array, count: int) -> Search:
+    """`keys.searchsorted`, made quicker if it is to place so many values in all.
+
+    A table says how many keys come before each thin slot. One comparison then places most values.
+    """
+    size = min(_SLOTS_PER_KEY * len(keys), 2 * count)
+    if count < FEW_TO_PLACE or size <= len(keys):
+        return keys.searchsorted
+    scale, ended = size / max(keys[-1] - keys[0], 1e-150), np.append(keys, np.inf)
+
+    def slots(values: Array) -> Indices:
+        steps = values.clip(keys[0], keys[-1])
+        steps -= keys[0]
+        steps *= scale
+        return steps.astype(np.intp)
+
+    table = np.bincount(slots(keys) + 1)
+    table.cumsum(out=table)
+
+    def search(values: Array, side: Side) -> Indices:
+        comes_before = np.less if side == "left" else np.less_equal
+        places = table.take(slots(values), mode="clip")  # the quickest mode
+        places += comes_before(ended.take(places, mode="clip"), values)
+        unsure = np.flatnonzero(comes_before(ended.take(places, mode="clip"), values))
+        places.put(unsure, keys.searchsorted(values.take(unsure), side))
+        return places
+
+    return search
 
 
 def share_of_first(ordered: Sample, counts: Indices) -> Array:

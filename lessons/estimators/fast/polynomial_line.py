@@ -19,7 +19,7 @@ from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import NUMBERS_AT_ONCE, chunks
 from lessons.estimators.fast.cell_counts import bin_finder
 from lessons.estimators.fast.moments import batches, powers_of
-from lessons.estimators.fast.ordered import around, in_order, is_worth_sorting
+from lessons.estimators.fast.ordered import Search, around, in_order, is_worth_sorting, searcher
 from lessons.estimators.profiles import Compact, Profile
 from lessons.estimators.queries import Queries
 from lessons.estimators.sample import Sample
@@ -33,7 +33,7 @@ _SIDES = np.array([-1.0, 1.0])[:, None, None]
 class _Prefix(NamedTuple):
     """The sums of share * t^j, in parts of WHOLE, over the samples before each key."""
 
-    keys: Array  # ascending
+    search: Search  # among the keys
     sums: Indices  # [j, key], with one more column for all the samples
     cell: float
 
@@ -55,12 +55,12 @@ def add_up(bumps: Bumps, widths: Array, x: Queries, cumulative: bool) -> Array:
                 steps = steps + _SIDES * bumps.slack(points + steps, h, x.epsilon)
             low, high = around(points, steps, x.magnitude / h.min())
             if sort:
-                make = partial(_by_sample, part, cell, terms)
+                make = partial(_by_sample, part, cell, terms, 2 * sums.size)
                 prefix = part.recall(("prefix", terms), make, cell if terms > 1 else None)
             else:
                 keys = low[0], np.nextafter(high[0], np.inf), np.rint(points / cell) * cell, points
                 prefix = _by_interval(part, cell, terms, np.unique(keys[: len(pieces) + 2]))
-            start, stop = prefix.keys.searchsorted(low), prefix.keys.searchsorted(high, "right")
+            start, stop = prefix.search(low, "left"), prefix.search(high, "right")
             sums[same, rows] += _over_windows(pieces, prefix, points, h, start, stop)
             if cumulative:
                 sums[same, rows] += bumps.kernel.volume() * prefix.sums[0].take(start)
@@ -76,14 +76,14 @@ def _over_windows(
     pieces: list[Array], prefix: _Prefix, x: Array, h: Array, start: Indices, stop: Indices
 ) -> Array:
     """[width, query]. A window meets only the two cells at the border that is nearest to x."""
-    (keys, running, cell), terms = prefix, len(prefix.sums)
+    (search, running, cell), terms = prefix, len(prefix.sums)
     if terms == 1:
         return np.subtract(running[0].take(stop), running[0].take(start)).astype(float)
     border = np.rint(x / cell)
-    split = keys.searchsorted(border * cell)
+    split = search(border * cell, "left")
     from_centres = powers_of(x / cell - border - _SIDES[:, 0] / 2, terms).swapaxes(0, 1)
     scales = (cell / h) ** np.arange(terms)
-    ends = [start, stop] if len(pieces) == 1 else [start, keys.searchsorted(x), stop]
+    ends = [start, stop] if len(pieces) == 1 else [start, search(x, "left"), stop]
     sums, bounds = np.zeros(start.shape), np.empty((3, *start.shape), np.intp)
     for piece, (first, last) in zip(pieces, pairwise(ends), strict=True):
         bounds[0], bounds[1], bounds[2] = first, np.minimum(np.maximum(split, first), last), last
@@ -98,14 +98,15 @@ def _over_windows(
     return sums
 
 
-def _by_sample(ordered: Sample, cell: float, terms: int) -> _Prefix:
+def _by_sample(ordered: Sample, cell: float, terms: int, searches: int) -> _Prefix:
     """With the samples themselves as the keys."""
     prefix = np.zeros((terms, ordered.n + 1), np.int64)
     for some in chunks(ordered.n, terms):
         weights = 1.0 if ordered.weights is None else ordered.weights[some]
         t = _from_centres(ordered.points[some, 0], cell)
         prefix[:, 1:][:, some] = powers_of(t, terms, weights / ordered.total * WHOLE)
-    return _Prefix(ordered.points[:, 0], prefix.cumsum(axis=1, out=prefix), cell)
+    search = ordered.recall("search", partial(searcher, ordered.points[:, 0], searches))
+    return _Prefix(search, prefix.cumsum(axis=1, out=prefix), cell)
 
 
 def _by_interval(sample: Sample, cell: float, terms: int, keys: Array) -> _Prefix:
@@ -121,7 +122,8 @@ def _by_interval(sample: Sample, cell: float, terms: int, keys: Array) -> _Prefi
         for row in sums[1:]:
             term = t if term is None else term * t
             row += np.bincount(bins, term, len(keys) + 1)
-    return _Prefix(keys, (sums / sample.total * WHOLE).astype(np.int64).cumsum(axis=1), cell)
+    prefix = (sums / sample.total * WHOLE).astype(np.int64).cumsum(axis=1)
+    return _Prefix(keys.searchsorted, prefix, cell)
 
 
 def _from_centres(values: Array, cell: float) -> Array:
