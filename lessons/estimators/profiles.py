@@ -24,10 +24,6 @@ class Profile(ABC):
     def __call__(self, squares: Array) -> Array:
         """The shape at r^2, which needs no root for most kernels. It overwrites its argument."""
 
-    def log(self, squares: Array) -> Array:
-        with np.errstate(divide="ignore"):
-            return np.log(self(squares))
-
     @property
     def reach(self) -> float:
         """The length beyond which the profile no longer counts beside 1."""
@@ -73,9 +69,6 @@ class Window(Compact):
 
     def __call__(self, squares: Array) -> Array:
         return np.less_equal(squares, self.radius**2, out=squares)
-
-    def log(self, squares: Array) -> Array:
-        return np.where(squares <= self.radius**2, 0.0, -np.inf)
 
     def polynomial(self) -> Polynomial:
         return Polynomial([1])

@@ -17,6 +17,8 @@ from lessons.estimators.fast import (
     gaussian_cells,
     kth_distance,
     moments,
+    nearby_bumps,
+    ordered,
     polynomial_line,
     sums,
 )
@@ -297,6 +299,33 @@ def test_in_many_dimensions_tiny_densities_keep_their_size():
     assert_allclose(
         logs, logsumexp(exponents, axis=1, b=1 / 300) - 15 * np.log(2 * np.pi * 0.45**2)
     )
+
+
+@pytest.mark.parametrize("settings", [{}, {"weights": LINE[:400, 0] ** 30}, {"adaptive": 0.3}])
+@pytest.mark.parametrize(("kernel", "a"), [("gaussian", 2), ("exponential", 1)])
+@pytest.mark.parametrize("d", [1, 2])
+def test_far_tails_keep_every_bump_that_matters(d, kernel, a, settings, monkeypatch):
+    monkeypatch.setattr(nearby_bumps, "_FEW_NARROW_PAIRS", 0)  # so that groups are small
+    samples = PLANE[:400, :d] + 300 * (LINE[:400] > 0)
+    estimate = Parzen(samples, h=0.1, kernel=kernel, **settings)
+    for middle, spread in (150, 200), (150, 0.3), (0, 3), (1e13, 0.3):
+        x = middle + spread * PLANE[-500:, :d]
+        with forced("nearby bumps"):
+            logs = estimate.logpdf(x).ravel()
+        r = np.linalg.norm(x[:, None] - samples, axis=2) / (0.1 * estimate.stretches)
+        expected = logsumexp(np.log(estimate._bumps.heights) - r**a / a, axis=1)
+        assert_allclose(logs, expected, rtol=1e-12, atol=1e-6)
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_table_of_slots_places_values_as_a_binary_search_does(kind, side):
+    keys = np.sort(KINDS[kind](LINE[:1000])[:, 0].astype(float))
+    values = np.array([keys, np.nextafter(keys, np.inf), np.nextafter(keys, -np.inf), keys * 9]).T
+    for some in keys, keys[:1]:
+        search = ordered.searcher(some, 10**6)
+        assert search != some.searchsorted
+        assert_array_equal(search(values, side), some.searchsorted(values, side))
 
 
 @pytest.mark.parametrize("h", np.geomspace(0.5, 1, 9))

@@ -12,6 +12,7 @@ import numpy as np
 from lessons.estimators.arrays import Array, Indices, Mask
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.chunks import chunks
+from lessons.estimators.fast import square_factors
 from lessons.estimators.fast.grids import Grid
 from lessons.estimators.fast.lattice import Groups, Lattice
 from lessons.estimators.fast.moments import products
@@ -43,9 +44,9 @@ def fits_a_stencil(bumps: Bumps, grid: Grid, epsilon: float) -> bool:
 def by_stencil(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
     """With equal steps, every patch has the same points g, measured from its tile's centre.
 
-    For samples s, |g - s|^2 = |g|^2 - 2 g.s + |s|^2 is then one matrix product. It is needed only
-    at the patch's rim. Its core lies under every bump of the tile, and there a kernel of the form
-    (1 - |g - s|^2)^p needs only the tile's moments.
+    For samples s, |g - s|^2 is then one matrix product. It is needed only at the patch's rim. Its
+    core lies under every bump of the tile, and there a kernel of the form (1 - |g - s|^2)^p needs
+    only the tile's moments.
     """
     profile = bumps.kernel.profile
     side = np.rint(_tile_sides(bumps, grid, True) / grid.spacing).astype(int)  # in steps
@@ -60,7 +61,7 @@ def by_stencil(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
     offsets = np.indices((border + 1).tolist()).reshape(len(side), -1)
     g = bumps.standardise(((offsets.T - reach) * grid.spacing - half).T)
     is_rim, is_core = _rim_and_core(bumps, g, half)
-    of_points = np.array([*g, np.square(g).sum(axis=0), np.ones(g.shape[1])])
+    of_points = square_factors.of_queries(g)
     of_rim, p = of_points[:, is_rim].copy(), profile.parabolas or 0
     of_core = reduce(products, [of_points[:, is_core]] * p, of_points[-1:, is_core])
     rim, core = padded.cells(offsets[:, is_rim]), padded.cells(offsets[:, is_core])
@@ -71,9 +72,7 @@ def by_stencil(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
         points = part.sample.points.T.reshape(-1, *members.shape)
         steps = np.subtract(points, anchors[:, own, None], order="C")
         s = bumps.standardise(steps - half[:, None, None])
-        of_samples = np.array([*(-2 * s), np.ones(members.shape), np.square(s).sum(axis=0)])
-        if (scales := part.scales(epsilon)) is not None:
-            of_samples /= np.square(scales).reshape(members.shape)
+        of_samples = square_factors.of_bumps(s, part.scales(epsilon))
         heights = part.heights.reshape(members.shape) * present
         moments = _moments(of_samples, heights, p)
         for some in chunks(len(own), size * len(rim)):
