@@ -55,9 +55,18 @@ SCOPES = {
     "patches": (["tophat", "triangular", "gaussian"], [2, 3], [False, True]),
     "cropped": (["gaussian"], [2, 3], [False, True]),
     "octaves": (["gaussian"], [1], [True]),
+    "gaussians": (["exponential"], [2, 3], [False]),
     "fixed widths": (["gaussian", "exponential"], [1, 2], [True]),
 }
-ON_GRIDS = "gaussian factors", "gaussian cells on a grid", "boxes", "stencil", "patches", "cropped"
+ON_GRIDS = (
+    "gaussian factors",
+    "gaussian cells on a grid",
+    "boxes",
+    "stencil",
+    "patches",
+    "cropped",
+    "gaussians",
+)
 WITHOUT_COV = "gaussian factors", "gaussian cells on a grid"
 
 
@@ -121,12 +130,7 @@ def test_every_route_on_every_kind_of_data(route, kernel, d, kind):
     options = {"weights": rng.random(60) ** 4 + 0.01, "cov": cov, "adaptive": power}
     for settings in {"adaptive": adaptive[0] * 0.1}, options:
         estimate = Parzen(samples, h=0.2, kernel=kernel, **settings)
-        if (
-            route == "stencil"
-            and "offset" in kind
-            or kind in ("far clusters", "sparser than h")
-            and route == "stencil"
-        ):
+        if route == "stencil" and ("offset" in kind or kind in ("far clusters", "sparser than h")):
             route = "patches"  # so far from 0, a grid's steps are not equal
         with forced(route):
             density, logs = estimate.pdf(x), estimate.logpdf(x)
@@ -169,6 +173,12 @@ TYPICAL = [
     ("stencil", PLANE.astype("float32"), grid(AXIS[::-1], AXIS), {"kernel": "tophat"}),
     ("patches", SPACE, grid(*[1.3 * AXIS[::3]] * 3), {"h": 0.05}),
     ("cropped", PLANE / PLANE[::-1], grid(AXIS, AXIS), {}),
+    (
+        "gaussians",
+        PLANE[:3000].round(1),
+        grid(*[np.arange(-50, 50) / 10] * 2),
+        {"kernel": "exponential"},
+    ),
     ("nearby bumps", SPACE, SPACE[:50], {}),
 ]
 
@@ -212,6 +222,14 @@ def test_each_way_through_the_patches(route, bend, h, kernel, settings):
     with forced(route):
         assert_near_the_formula(estimate.pdf(x), estimate, x)
         assert not estimate.pdf(x + 100).any()
+
+
+def test_gaussians_add_up_to_an_exponential_bump_from_its_cusp_to_its_tail():
+    steps = np.geomspace(1e-8, 20, 150)
+    estimate, x = Parzen([[0, 0]], h=1, kernel="exponential"), grid(np.append(0, steps), [0, 9])
+    with forced("gaussians"):
+        assert_near_the_formula(estimate.pdf(x), estimate, x)
+        assert_allclose(estimate.logpdf(x), np.log(estimate.direct_pdf(x)), rtol=0, atol=1e-5)
 
 
 def test_cells_of_queries_in_several_rounds(monkeypatch):

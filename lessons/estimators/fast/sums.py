@@ -1,5 +1,6 @@
 """The quickest route to a Parzen estimate's density, to its logarithm and to its integral."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -36,6 +37,8 @@ _FEW_PAIRS = 10_000  # of a query and a sample
 _FEW_ADAPTIVE_PAIRS = 100_000
 _FEW_FOR_TAILS = 10_000  # samples; a pass over more, for a few queries, is worth avoiding
 _PASS_ALONG_A_LINE = 300_000, 60  # nanoseconds per call, and per point
+_PASS_OVER_A_GRID = 500_000, 300, 15  # nanoseconds per call, per sample and per query
+_PER_EXPONENTIAL_PAIR = 4  # nanoseconds
 
 _WITHIN_AN_OCTAVE = "fixed widths", "polynomial pieces", "stencil", "patches"
 _LONGEST_GRID_AXIS = 4096  # points; bounds the memory of the factors along it
@@ -118,18 +121,31 @@ def _along_a_line(bumps: Bumps, x: Queries) -> str:
 
 def _in_space(bumps: Bumps, x: Queries) -> str:
     grid = grid_of(x) if bumps.sample.d <= 3 else None
-    if grid and (abs(grid.ends) > _FARTHEST_GRID * bumps.reaches).any():
+    if grid and _is_too_far(grid, bumps.reaches):
         grid = None
     if grid and bumps.kernel.name == "box":
         return "boxes"
     if grid and bumps.kernel.radius < np.inf:
         return "stencil" if patches.fits_a_stencil(bumps, grid, x.epsilon) else "patches"
+    if grid and bumps.kernel.name == "exponential" and _is_quicker_as_gaussians(bumps, grid):
+        return "gaussians"
     if not grows_linearly(bumps.kernel.name, bumps.sample.d):
         return "nearby bumps"
     if grid and not grid.covers(np.array(bumps.sample.extent).T, bumps.reaches).all():
         return "cropped"
     times = _times_for_gaussians(bumps, x, grid)
     return min(times, key=times.__getitem__)
+
+
+def _is_too_far(grid: Grid, reaches: Array) -> bool:
+    return bool((abs(grid.ends) > _FARTHEST_GRID * reaches).any())
+
+
+def _is_quicker_as_gaussians(bumps: Bumps, grid: Grid) -> bool:
+    n, m, widths = bumps.sample.n, math.prod(grid.shape), varying_widths.GAUSSIAN_WIDTHS
+    if bumps.stretches is not None or _is_too_far(grid, widths[0] * bumps.h):
+        return False
+    return len(widths) * np.dot(_PASS_OVER_A_GRID, (1, n, m)) < n * m * _PER_EXPONENTIAL_PAIR
 
 
 def _times_for_gaussians(bumps: Bumps, x: Queries, grid: Grid | None) -> dict[str, float]:
@@ -222,5 +238,6 @@ ROUTES = {
     "patches": _grid_route(patches.axis_by_axis),
     "cropped": Route(_cropped),
     "octaves": _route_in_parts(varying_widths.by_octave),
+    "gaussians": _route_in_parts(varying_widths.as_gaussians),
     "fixed widths": _route_in_parts(varying_widths.at_fixed_widths),
 }

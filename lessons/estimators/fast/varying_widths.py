@@ -1,4 +1,4 @@
-"""Adaptive bumps, taken apart into sums that the other routes can do."""
+"""Adaptive and exponential bumps, taken apart into sums that the other routes can do."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,9 +8,16 @@ import numpy as np
 from lessons.estimators.arrays import Array
 from lessons.estimators.bumps import Bumps
 from lessons.estimators.fast.moments import chebyshev_nodes, powers_of
+from lessons.estimators.kernels import KERNELS
 
 WIDTHS_PER_OCTAVE = 12  # each one more divides a Gaussian's error by 4.7; these leave 1e-8
 _NODES, _TO_POWERS = chebyshev_nodes(WIDTHS_PER_OCTAVE)
+
+# The trapezoid rule over the widths in `as_gaussians`. Narrow ones add little, and may lie far
+# apart. These 46 miss exp(-r) by 2e-7 at most.
+_ROOTS = np.sqrt(np.arange(46) + 0.5)
+GAUSSIAN_WIDTHS = 1.6e-7 * np.exp(2.6 * _ROOTS)
+_GAUSSIAN_HEIGHTS = 2.6 / _ROOTS * GAUSSIAN_WIDTHS * KERNELS["gaussian"](GAUSSIAN_WIDTHS)
 
 
 def spans_octaves(stretches: Array) -> bool:
@@ -41,6 +48,14 @@ def at_fixed_widths(bumps: Bumps) -> Iterator[Bumps]:
         yield replace(
             bumps, sample=sample, h=bumps.h * np.exp(middle + span * node), stretches=None
         )
+
+
+def as_gaussians(bumps: Bumps) -> Iterator[Bumps]:
+    """exp(-r) is the mean of exp(-r^2 / 2 z^2) over a standard normal z."""
+    for z, height in zip(GAUSSIAN_WIDTHS, _GAUSSIAN_HEIGHTS, strict=True):
+        part = replace(bumps, kernel=KERNELS["gaussian"], h=z * bumps.h)
+        shares = bumps.sample.shares * (height * part.volume / bumps.volume)
+        yield replace(part, sample=bumps.sample.with_shares(shares))
 
 
 def _octaves(stretches: Array) -> Array:
