@@ -1,6 +1,8 @@
 """The distance from each query to its k-th nearest sample, by three routes."""
 
+import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +16,7 @@ from lessons.estimators.sample import Sample
 # Measured times, in units of one distance computed and ranked.
 _TREE_PER_SAMPLE = 50
 _TREE_PER_NEIGHBOUR_AND_AXIS = 15
-_WORTH_THREADS = 20_000  # neighbours in all: a few milliseconds
+_NUMBERS_PER_NEIGHBOUR = 3  # for `chunks`: a part is then a few milliseconds, and worth a thread
 
 
 def choose(sample: Sample, k: int, queries: int) -> Callable[[Sample, int, Array], Array]:
@@ -53,13 +55,21 @@ def by_tree(sample: Sample, k: int, x: Array) -> Array:
         "tree",
         lambda: scipy.spatial.KDTree(sample.points, compact_nodes=False, balanced_tree=False),
     )
-    if sample.weights is None:
-        return tree.query(x, [k], workers=-1 if len(x) * k > _WORTH_THREADS else 1)[0][:, 0]
-    radii, enough = np.empty(len(x)), min(int(-(-k // sample.weights.min())), sample.n)
-    for rows in chunks(len(x), enough):
+    counts = sample.weights
+    enough = k if counts is None else min(int(-(-k // counts.min())), sample.n)
+
+    def radii(rows: slice) -> Array:
+        if counts is None:
+            return tree.query(x[rows], [k])[0][:, 0]
         distances, nearest = tree.query(x[rows], range(1, enough + 1))
-        radii[rows] = _where_k_are_held(distances, sample.weights.take(nearest, mode="clip"), k)
-    return radii
+        return _where_k_are_held(distances, counts.take(nearest, mode="clip"), k)
+
+    parts = list(chunks(len(x), _NUMBERS_PER_NEIGHBOUR * enough))
+    if len(parts) < 2:
+        return radii(slice(None))
+    # Not SciPy's own workers: they outlive a KeyboardInterrupt, and then crash Python.
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        return np.concatenate(list(threads.map(radii, parts)))
 
 
 def by_all_distances(sample: Sample, k: int, x: Array) -> Array:
