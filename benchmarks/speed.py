@@ -219,6 +219,18 @@ def histogram(n, peer_name, d=None, weighted=False):
     return Race(peer_name, peers[peer_name, d], ours, np.arange(len(counts)), counts.take)
 
 
+def log_histogram(n):
+    samples, edges = np.exp(2 * draw(n)), np.geomspace(1e-5, 1e7, 65)
+    counts = np.histogram(samples, edges)[0]
+    return Race(
+        "NumPy",
+        lambda: np.histogram(samples, edges)[0],
+        lambda: Histogram(samples, bins=edges).counts,
+        np.arange(len(counts)),
+        counts.take,
+    )
+
+
 def histogram_sweep(n):
     samples, x = draw(n), np.linspace(-7, 9, 1000)
     widths, origins = np.geomspace(0.02, 1, 30), -8 - np.arange(10) / 10.1
@@ -342,6 +354,7 @@ RACES = [
     ("Histogram", partial(histogram, peer_name="NumPy"), (6, 1000, 10**5, 10**6)),
     ("Histogram", partial(histogram, peer_name="fast-histogram"), (1000, 10**6)),
     ("Histogram: weights", partial(histogram, peer_name="NumPy", weighted=True), [10**6]),
+    ("Histogram: unequal bins", log_histogram, [10**6]),
     ("Histogram: 2-D", partial(histogram, peer_name="NumPy", d=2), [10**6]),
     ("k-NN curve", knn, (100, 10**5)),
     ("k-NN on a 64² grid", partial(knn, d=2), (1000, 10**5)),

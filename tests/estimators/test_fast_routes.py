@@ -162,6 +162,7 @@ TYPICAL = [
     ("gaussian cells", PLANE, PLANE, {}),
     ("stencil", PLANE, grid(AXIS, AXIS[::-2]), {"kernel": "biweight", "h": 2}),
     ("stencil", PLANE, grid(AXIS, AXIS), {"kernel": "epanechnikov"}),
+    ("stencil", PLANE, grid(AXIS, AXIS), {"kernel": "epanechnikov", "h": 30}),
     (
         "stencil",
         PLANE.round(1),
@@ -180,6 +181,7 @@ TYPICAL = [
         {"kernel": "exponential"},
     ),
     ("nearby bumps", SPACE, SPACE[:50], {}),
+    ("nearby bumps", PLANE.round(), PLANE.round(), {"kernel": "tophat", "h": 1}),
 ]
 
 
@@ -212,7 +214,7 @@ def test_all_mass_at_any_point_of_a_cell(route, d):
 @pytest.mark.parametrize("kernel", ["tophat", "biweight", "triangular"])
 @pytest.mark.parametrize(
     ("route", "bend", "h"),
-    [("stencil", 0, 0.1), ("stencil", 0, 0.5), ("patches", 1e-4, 0.5), ("patches", 0, 9)],
+    [*(("stencil", 0, h) for h in (0.1, 0.5, 5, 30)), ("patches", 1e-4, 0.5), ("patches", 0, 9)],
 )
 def test_each_way_through_the_patches(route, bend, h, kernel, settings):
     samples = PLANE[:300].round(1)  # on the grid's points, where |u| cancels most, and beyond them
@@ -221,7 +223,7 @@ def test_each_way_through_the_patches(route, bend, h, kernel, settings):
     estimate = Parzen(samples, h=h, kernel=kernel, weights=abs(PLANE[-300:, 0]), **settings)
     with forced(route):
         assert_near_the_formula(estimate.pdf(x), estimate, x)
-        assert not estimate.pdf(x + 100).any()
+        assert not estimate.pdf(x + 200).any()
 
 
 def test_gaussians_add_up_to_an_exponential_bump_from_its_cusp_to_its_tail():
@@ -386,14 +388,21 @@ def test_each_route_to_the_kth_distance(route, d, change, counted):
         assert_allclose(values, KNN.formula(x + 1e-3, rows, k), rtol=1e-9)
 
 
+@pytest.mark.parametrize("counts", [None, np.ones(500)])
+def test_a_tree_answers_many_queries_in_parts(counts):
+    with forced_in(kth_distance, "by_tree"), watched(kth_distance, "ThreadPoolExecutor"):
+        values = KNN(PLANE[:500], k=100, counts=counts).pdf(PLANE[-700:])
+    assert_allclose(values, KNN.formula(PLANE[-700:], PLANE[:500], 100))
+
+
 @pytest.mark.parametrize("weighted", [False, True])
-@pytest.mark.parametrize("n", [50, 20_000])  # a binary search, and arithmetic
+@pytest.mark.parametrize("n", [50, 80_000])  # a binary search; arithmetic, and several parts
 @pytest.mark.parametrize(
     "edges", [np.arange(-40, 41) / 8, np.arange(9) / 4, np.array([-1, 0, 0.25, 9])]
 )
-@pytest.mark.parametrize("route", ["by_sorting", "one_by_one"])
+@pytest.mark.parametrize("route", ["by_sorting", "by_sorting_parts", "one_by_one"])
 def test_each_route_to_the_counts(route, edges, n, weighted):
-    samples = (LINE[:n, 0] * 16).round() / 16  # many on an edge
+    samples = (np.resize(LINE, n) * 16).round() / 16  # many on an edge
     samples = samples[samples != edges[-1]]  # the formula's last bin is open
     weights = abs(samples) + 1 if weighted else None
     with forced_in(cell_counts, route):

@@ -5,13 +5,13 @@ Bin j holds cuts[j] <= x < cuts[j + 1].
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
 from lessons.estimators.arrays import Array, Indices, wrap
-from lessons.estimators.chunks import chunks
+from lessons.estimators.chunks import NUMBERS_AT_ONCE, chunks
 from lessons.estimators.edges import equal_bins, slack
 from lessons.estimators.fast.ordered import FEW_TO_PLACE, in_order, is_worth_sorting, searcher
 from lessons.estimators.queries import Queries
@@ -44,7 +44,10 @@ def count_cells(sample: Sample, cuts: list[Array]) -> Array | Indices:
 def choose(sample: Sample, cuts: list[Array]) -> Callable[[Sample, list[Array]], Array | Indices]:
     if sample.d > 1 or sample.period:
         return one_by_one
-    return by_sorting if sample.n < FEW_TO_PLACE or is_worth_sorting(sample) else one_by_one
+    if sample.n < FEW_TO_PLACE or is_worth_sorting(sample):
+        return by_sorting
+    is_uneven = sample.weights is None and _unevenness(cuts[0]) > _EVEN
+    return by_sorting_parts if is_uneven else one_by_one
 
 
 def by_sorting(sample: Sample, cuts: list[Array]) -> Array | Indices:
@@ -60,6 +63,12 @@ def by_sorting(sample: Sample, cuts: list[Array]) -> Array | Indices:
     return sums
 
 
+def by_sorting_parts(sample: Sample, cuts: list[Array]) -> Array | Indices:
+    """For one pass, parts that stay in the cache are sorted sooner than the whole."""
+    parts = chunks(sample.n, min(1, NUMBERS_AT_ONCE / 16 / len(cuts[0])))  # 16 values for a search
+    return reduce(np.add, (by_sorting(sample.part(rows), cuts) for rows in parts))
+
+
 def one_by_one(sample: Sample, cuts: list[Array]) -> Array | Indices:
     """Find each sample's cell, and add it there."""
     shape = [len(axis) - 1 for axis in cuts]
@@ -70,8 +79,8 @@ def one_by_one(sample: Sample, cuts: list[Array]) -> Array | Indices:
     find_cells = _cell_finder(cuts, sample.n, covered)
     for rows in chunks(sample.n, 2 * sample.d):
         cells, inside = find_cells(points[rows])
-        kept = slice(None) if covered else inside
-        np.add.at(counts, cells[kept], 1 if sample.weights is None else sample.weights[rows][kept])
+        each = 1 if sample.weights is None else sample.weights[rows]
+        np.add.at(counts, cells, each if covered else each * inside)
     return counts.reshape(shape)
 
 
@@ -124,7 +133,7 @@ def _cell_finder(
         for column, axis, find in zip(np.asfortranarray(points).T, cuts, finders, strict=True):
             if not covered:
                 inside = inside & (column >= axis[0]) & (column < axis[-1])
-                column = column.clip(axis[0], axis[-1])
+                column = column.clip(axis[0], math.nextafter(axis[-1], -math.inf))
             bins = find(column)
             cells = bins if cells is None else cells * (len(axis) - 1) + bins
         return cells, inside

@@ -75,9 +75,11 @@ def _groups(
             widest = np.ptp(u, axis=1).argmax()
         if near.sample.n == 0:
             continue
+        if radius == 0 and (group == group[0]).all():  # tied queries share one sum
+            group = group[:1]
         narrow = radius <= _NARROW
-        few_pairs = len(rows) * near.sample.n <= (_FEW_NARROW_PAIRS if narrow else _FEW_WIDE_PAIRS)
-        if few_pairs or (narrow and len(rows) <= _GROUP) or len(rows) == 1:
+        few_pairs = len(group) * near.sample.n <= (_FEW_NARROW_PAIRS if narrow else _FEW_WIDE_PAIRS)
+        if few_pairs or len(group) <= (_GROUP if narrow else 1):
             yield rows, Queries.at(group, queries.epsilon), near, centre if narrow else None
         else:
             half = len(rows) // 2

@@ -23,6 +23,8 @@ _UNEVEN = 1e-10  # in units of u; a stencil that misses the grid by this changes
 _LONGEST_TILE = 8  # in units of u; |u|^2 cancels by its square, and |u| is then right to 1e-7
 _ROOM = 0.002  # in units of u: twice the edge rule's greatest slack
 _MOST_PADDING = 10  # times the grid's own size; a stencil then spends most of its time there
+_PADDING_PER_BUMP = 0.05  # measured: so much more is made up for by the core
+_LARGEST_PADDED = 2**23  # points; bounds the memory of that further padding
 
 
 def nanoseconds(bumps: Bumps, grid: Grid) -> float:
@@ -37,8 +39,10 @@ def fits_a_stencil(bumps: Bumps, grid: Grid, epsilon: float) -> bool:
     misses = [np.ptp(a - a[0] - np.linspace(0, a[-1] - a[0], len(a))) for a in grid.axes]
     miss, step = (math.hypot(*to_u @ steps) for steps in (misses, _tile_sides(bumps, grid, True)))
     margin = bumps.margins(np.clip(0, *grid.ends)[None], epsilon)[0] if bumps.is_window else 1
-    padding = (1 + 4 * bumps.reaches / grid.spacing / grid.shape).prod()
-    return miss < min(_UNEVEN, margin) and step < _LONGEST_TILE and padding < _MOST_PADDING
+    padding = (1 + 4 * _needed_reaches(bumps, grid) / grid.spacing / grid.shape).prod()
+    repaid = _PADDING_PER_BUMP * bumps.sample.n * (bumps.kernel.profile.parabolas is not None)
+    most = _MOST_PADDING + min(repaid, _LARGEST_PADDED / math.prod(grid.shape))
+    return miss < min(_UNEVEN, margin) and step < _LONGEST_TILE and padding < most
 
 
 def by_stencil(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
@@ -50,7 +54,7 @@ def by_stencil(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
     """
     profile = bumps.kernel.profile
     side = np.rint(_tile_sides(bumps, grid, True) / grid.spacing).astype(int)  # in steps
-    reach = np.ceil(bumps.reaches / grid.spacing).astype(int)
+    reach = np.ceil(_needed_reaches(bumps, grid) / grid.spacing).astype(int)
     border = 2 * reach + side
     padded = grid.padded(border)
     tiles, places = _tiles(bumps, grid, side * grid.spacing, reach * grid.spacing)
@@ -62,27 +66,34 @@ def by_stencil(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
     g = bumps.standardise(((offsets.T - reach) * grid.spacing - half).T)
     is_rim, is_core = _rim_and_core(bumps, g, half)
     of_points = square_factors.of_queries(g)
-    of_rim, p = of_points[:, is_rim].copy(), profile.parabolas or 0
-    of_core = reduce(products, [of_points[:, is_core]] * p, of_points[-1:, is_core])
+    of_rim, of_core, p = of_points[:, is_rim].copy(), of_points[:, is_core], profile.parabolas or 0
     rim, core = padded.cells(offsets[:, is_rim]), padded.cells(offsets[:, is_core])
 
-    table, firsts = np.zeros(padded.shape), padded.cells(starts.T)[:, None]
-    for own, members, present in tiles.in_teams(len(rim)):
+    table, firsts = np.zeros(padded.shape), padded.cells(starts.T)
+    moments = np.zeros((len(firsts), len(of_points) ** p))
+    for own, members, present in tiles.in_teams(len(rim) or 1):
         part, size = bumps.only(members.ravel()), members.shape[1]
         points = part.sample.points.T.reshape(-1, *members.shape)
         steps = np.subtract(points, anchors[:, own, None], order="C")
         s = bumps.standardise(steps - half[:, None, None])
         of_samples = square_factors.of_bumps(s, part.scales(epsilon))
         heights = part.heights.reshape(members.shape) * present
-        moments = _moments(of_samples, heights, p)
-        for some in chunks(len(own), size * len(rim)):
+        _add_rows(
+            moments,
+            own * moments.shape[1],
+            np.arange(moments.shape[1]),
+            _moments(of_samples, heights, p),
+        )
+        for some in chunks(len(own) if len(rim) else 0, size * len(rim)):
             squares = of_samples[:, some].reshape(len(of_rim), -1).T @ of_rim
             sums = heights[some, None] @ profile(squares).reshape(-1, size, len(rim))
-            np.add.at(table.ravel(), (firsts[own[some]] + rim).ravel(), sums.ravel())
+            _add_rows(table, firsts[own[some]], rim, sums)
             del squares  # so that the next batch reuses its memory, which is still in the cache
-        for some in chunks(len(own) if len(core) else 0, 2 * len(core)):
-            sums = moments[some] @ of_core
-            np.add.at(table.ravel(), (firsts[own[some]] + core).ravel(), sums.ravel())
+    for block in chunks(len(core), moments.shape[1] / 4):
+        of_block = of_core[:, block]
+        of_block = reduce(products, [of_block] * p, of_block[-1:])
+        for some in chunks(len(firsts), 2 * of_block.shape[1]):
+            _add_rows(table, firsts[some], core[block], moments[some] @ of_block)
     return table[tuple(map(slice, border, -border))]
 
 
@@ -109,10 +120,21 @@ def axis_by_axis(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
             terms = ([row[j] * steps[j] for j in row.nonzero()[0]] for row in bumps.whitening)
             squares = reduce(np.add, (np.square(reduce(np.add, of_axis)) for of_axis in terms))
             shapes = bumps.kernel.profile(squares).reshape(*heights[some].shape, -1)
-            cells = grid.cells(corners.T)[:, None] + grid.cells(offsets).ravel()
-            np.add.at(table.ravel(), cells.ravel(), (heights[some, None] @ shapes).ravel())
+            sums = heights[some, None] @ shapes
+            _add_rows(table, grid.cells(corners.T), grid.cells(offsets).ravel(), sums)
             del squares, shapes
     return table
+
+
+def _add_rows(table: Array, firsts: Indices, offsets: Indices, rows: Array) -> None:
+    """Add each row to the flattened table, at its own first place plus the offsets."""
+    np.add.at(table.ravel(), (firsts[:, None] + offsets).ravel(), rows.ravel())
+
+
+def _needed_reaches(bumps: Bumps, grid: Grid) -> Array:
+    """A bump need not be followed farther than any sample is from any line of the grid."""
+    lows, highs = np.array(bumps.sample.extent).T
+    return np.minimum(bumps.reaches, np.maximum(highs - grid.ends[0], grid.ends[1] - lows))
 
 
 def _rim_and_core(bumps: Bumps, g: Array, half: Array) -> tuple[Mask, Mask]:
@@ -143,13 +165,14 @@ def _tiles(bumps: Bumps, grid: Grid, sides: Array, border: Array) -> tuple[Group
     return tiles, lattice.coordinates(tiles.cells).T
 
 
-def _tile_sides(bumps: Bumps, grid: Grid, with_core: bool) -> Array:
+def _tile_sides(bumps: Bumps, grid: Grid, as_stencil: bool) -> Array:
     """Small tiles have small patches and thin rims, but there are many. Each is whole steps."""
     n, reaches, extent = bumps.sample.n, bumps.reaches, grid.ends[1] - grid.ends[0]
     sides = np.rint(_SIDES[:, None] * reaches / grid.spacing).clip(1) * grid.spacing
     spread = np.ptp(bumps.sample.points[:: n // 200 + 1], axis=0)  # so few hold no rare outlier
     tiles = np.minimum((np.minimum(spread, extent) / sides + 1).prod(axis=1), n)
-    patch = np.minimum((2 * reaches + sides) / extent, 1).prod(axis=1)
-    core = np.clip((2 * reaches - sides) / extent, 0, 1).prod(axis=1)
-    core *= with_core and bumps.kernel.profile.parabolas is not None
+    most = np.inf if as_stencil else 1  # a stencil is not cut off at the grid's border
+    patch = np.minimum((2 * reaches + sides) / extent, most).prod(axis=1)
+    core = np.clip((2 * reaches - sides) / extent, 0, most).prod(axis=1)
+    core *= as_stencil and bumps.kernel.profile.parabolas is not None
     return sides[np.argmin(n * (patch - core) + _BUMPS_PER_TILE * tiles * patch)]
