@@ -4,13 +4,12 @@ Bin j holds cuts[j] <= x < cuts[j + 1].
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial, reduce
-from typing import Any
 
 import numpy as np
 
-from lessons.estimators.arrays import Array, Indices, wrap
+from lessons.estimators.arrays import Array, Indices, Mask, wrap
 from lessons.estimators.chunks import NUMBERS_AT_ONCE, chunks
 from lessons.estimators.edges import equal_bins, slack
 from lessons.estimators.fast.ordered import FEW_TO_PLACE, in_order, is_worth_sorting, searcher
@@ -29,9 +28,8 @@ def look_up(table: Array, cuts: list[Array], points: Array, period: Period) -> A
         padded = np.zeros(len(table) + 2)
         padded[1:-1] = table
         return padded.take(cuts[0].searchsorted(points[:, 0], side="right"))
-    values, find_cells = np.empty(len(points)), _cell_finder(cuts, len(points))
-    for rows in chunks(len(points), 4):
-        cells, inside = find_cells(points[rows])
+    values = np.empty(len(points))
+    for rows, cells, inside in _cells_in_chunks(points, cuts):
         values[rows] = table.take(cells, mode="clip") * inside
     return values
 
@@ -76,9 +74,7 @@ def one_by_one(sample: Sample, cuts: list[Array]) -> Array | Indices:
     points = _from_first_cut(sample.points, cuts, sample.period)
     extents = zip(cuts, sample.extent, strict=True)
     covered = not sample.period and all(c[0] <= low and high < c[-1] for c, (low, high) in extents)
-    find_cells = _cell_finder(cuts, sample.n, covered)
-    for rows in chunks(sample.n, 2 * sample.d):
-        cells, inside = find_cells(points[rows])
+    for rows, cells, inside in _cells_in_chunks(points, cuts, covered):
         each = 1 if sample.weights is None else sample.weights[rows]
         np.add.at(counts, cells, each if covered else each * inside)
     return counts.reshape(shape)
@@ -121,24 +117,20 @@ def _from_first_cut(points: Array, cuts: list[Array], period: Period) -> Array:
     return wrap(points, start, start + turn)
 
 
-def _cell_finder(
-    cuts: list[Array], count: int, covered: bool = False
-) -> Callable[[Array], tuple[Indices, Any]]:
-    """A function from points to their cells, numbered row by row, and to whether they have one."""
-    finders = [bin_finder(axis, count) for axis in cuts]
-
-    def find_cells(points: Array) -> tuple[Indices, Any]:
-        cells: Any = None
-        inside: Any = True
-        for column, axis, find in zip(np.asfortranarray(points).T, cuts, finders, strict=True):
+def _cells_in_chunks(
+    points: Array, cuts: list[Array], covered: bool = False
+) -> Iterator[tuple[slice, Indices, Mask]]:
+    """Some rows, their cells as numbered row by row, and whether they have one at all."""
+    finders = [bin_finder(axis, len(points)) for axis in cuts]
+    for rows in chunks(len(points), 2 * len(cuts)):
+        cells, inside = np.empty(0, np.intp), np.ones(1, bool)
+        columns = np.asfortranarray(points[rows]).T
+        for j, (column, axis, find) in enumerate(zip(columns, cuts, finders, strict=True)):
             if not covered:
-                inside = inside & (column >= axis[0]) & (column < axis[-1])
-                column = column.clip(axis[0], math.nextafter(axis[-1], -math.inf))
-            bins = find(column)
-            cells = bins if cells is None else cells * (len(axis) - 1) + bins
-        return cells, inside
-
-    return find_cells
+                held = column.clip(axis[0], math.nextafter(axis[-1], -math.inf))
+                column, inside = held, (held == column) & inside if j else held == column
+            cells = cells * (len(axis) - 1) + find(column) if j else find(column)
+        yield rows, cells, inside
 
 
 def _by_arithmetic(cuts: Array, unevenness: float, values: Array) -> Indices:

@@ -6,6 +6,7 @@ every one of its queries, are 0 or dwarfed by another bump. So even far tails st
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,24 +34,17 @@ def nanoseconds(n: int, m: int, in_reach: float) -> float:
     return 2.5 * n * m * in_reach + 500 * (n + m)
 
 
-def density(bumps: Bumps, x: Queries) -> Array:
-    sums, is_gaussian = np.zeros(len(x.points)), bumps.kernel.name == "gaussian"
+def density(bumps: Bumps, x: Queries, log: bool = False) -> Array:
+    sums = np.full(len(x.points), -np.inf if log else 0.0)
     for rows, group, near, centre in _groups(bumps, x):
-        if is_gaussian and centre is not None:
-            sums[rows] = _gaussian_density(near, group, centre)
+        if centre is not None and bumps.kernel.name == "gaussian":
+            sums[rows] = (_gaussian_log_density if log else _gaussian_density)(near, group, centre)
         else:
-            sums[rows] = all_pairs.density(near, group, centre)
+            sums[rows] = (all_pairs.log_density if log else all_pairs.density)(near, group, centre)
     return sums
 
 
-def log_density(bumps: Bumps, x: Queries) -> Array:
-    sums, is_gaussian = np.full(len(x.points), -np.inf), bumps.kernel.name == "gaussian"
-    for rows, group, near, centre in _groups(bumps, x):
-        if is_gaussian and centre is not None:
-            sums[rows] = _gaussian_log_density(near, group, centre)
-        else:
-            sums[rows] = all_pairs.log_density(near, group, centre)
-    return sums
+log_density = partial(density, log=True)
 
 
 def _groups(
@@ -69,9 +63,7 @@ def _groups(
             centre = np.array([column.min() / 2 + column.max() / 2 for column in group.T])
             u = near.seen_from(centre, group)
             radius = near.kernel.length(u).max()
-            near = (
-                _run_that_matters(near, group) if on_a_line else _that_matter(near, centre, radius)
-            )
+            near = _run_near(near, group) if on_a_line else _that_matter(near, centre, radius)
             widest = np.ptp(u, axis=1).argmax()
         if near.sample.n == 0:
             continue
@@ -108,7 +100,7 @@ def _that_matter(bumps: Bumps, centre: Array, radius: float) -> Bumps:
     return bumps.only(np.flatnonzero(~drop)) if drop.any() else bumps
 
 
-def _run_that_matters(bumps: Bumps, x: Array) -> Bumps:
+def _run_near(bumps: Bumps, x: Array) -> Bumps:
     """The same for ascending samples and one width, without a pass over them."""
     values, profile = bumps.sample.points[:, 0], bumps.kernel.profile
     ends, beyond = np.array([x.min(), x.max()]), np.full(2, profile.radius)
