@@ -17,7 +17,7 @@ DIFFERENT = {
     "stacked bars": ({"ranges"}, "Axes cover every frame"),
     "a histogram on a log axis": ({"data", "ranges"}, "A log axis starts below the least"),
     "a limit on one of two panels": ({"ranges"}, "An axis with limits of its own"),
-    "a spike": ({"ranges"}, "A very tall frame of curves"),
+    "a spike": ({"ranges"}, "A spike is cut off"),
 }
 # No plot to compare: test_faithful.py reads the HTML of the first three, and Tiles is refused.
 NOT_PLOTS = {"Div", "ItemTable", "Table", "Tiles"}
