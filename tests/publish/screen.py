@@ -1,5 +1,6 @@
 """What a reader would see in the browser, on a page or a slide."""
 
+from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 from urllib.request import url2pathname
@@ -112,15 +113,31 @@ def sideways_scroll(page):
     )
 
 
+class _Links(HTMLParser):
+    """A document's addresses and anchors. A whole tree would take four times as long."""
+
+    def __init__(self, path):
+        super().__init__()
+        self.addresses, self.anchors = set(), {""}
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.addresses |= {value for name, value in attributes if name in ("href", "src")}
+        self.anchors |= {value for name, value in attributes if name == "id"}
+
+
 def broken_links(site):
-    documents = {path: read_with_slides(path) for path in site.rglob("*.html")}
-    broken = []
-    for path, soup in documents.items():
-        for tag in soup.select("[href], [src]"):
-            address = urlsplit(urljoin(path.as_uri(), tag.get("href") or tag["src"]))
-            if address.scheme != "file":
-                continue
-            target, anchor = Path(url2pathname(address.path)), unquote(address.fragment)
-            if not target.is_file() or (anchor and not documents[target].find(id=anchor)):
-                broken.append((path.name, address.geturl()))
-    return broken
+    documents = {path: _Links(path) for path in site.rglob("*.html")}
+
+    def is_broken(address):
+        target, anchor = Path(url2pathname(address.path)), unquote(address.fragment)
+        return (
+            anchor not in documents[target].anchors if target in documents else not target.is_file()
+        )
+
+    addresses = (
+        (path.name, urlsplit(urljoin(path.as_uri(), address)))
+        for path, links in documents.items()
+        for address in sorted(links.addresses)
+    )
+    return [(name, to.geturl()) for name, to in addresses if to.scheme == "file" and is_broken(to)]

@@ -28,6 +28,15 @@ def test_links_lead_to_pages_and_to_files_from_the_folder(lecture_site):
     assert page.select_one("[rel=next]")["href"] == "../pages/2_long.html"
 
 
+def test_the_search_for_broken_links_finds_each_kind(tmp_path):
+    whole = '<a href="#top"></a><a href="b%20c.html#%C3%A9"></a><a href="https://example.org"></a>'
+    broken = '<a href="b%20c.html#top"></a><template><img src="d.png"></template><a href="e.html">'
+    (tmp_path / "a.html").write_text(f'<h1 id="top">{whole}</h1>{broken}')
+    (tmp_path / "b c.html").write_text('<template><p id="é"></p></template>', encoding="utf-8")
+    found = [address.rpartition("/")[2] for _, address in broken_links(tmp_path)]
+    assert found == ["b%20c.html#top", "d.png", "e.html"]
+
+
 def test_the_page_has_every_cell_and_keeps_text_as_text(lecture_site):
     page = read(lecture_site / "pages/1 直方图.html")
     assert page.h1.text == "1. Bins & </script><b>"
