@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +10,7 @@ import nbformat
 from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from lessons.files import read_record
@@ -47,6 +46,7 @@ def run_watched(path: Path, notebook: NotebookNode, home: Path) -> list[str] | N
     started: list[int] = []
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder, report = Path(scratch, "notebooks").resolve(), Path(scratch, "read.json")
+        log = Path(scratch, "kernel.log")  # its own messages, not the cells'
         beside = folder / path.parent.relative_to(home)
         beside.mkdir(parents=True)
         for name in material_in(home):
@@ -66,14 +66,18 @@ def run_watched(path: Path, notebook: NotebookNode, home: Path) -> list[str] | N
             on_cell_execute=lambda cell, cell_index: started.append(cell_index),
         )
         try:
-            with client.setup_kernel(stderr=subprocess.DEVNULL):  # its log, not the cells'
+            with log.open("wb") as messages, client.setup_kernel(stderr=messages):
                 _tell_witness(client, "watch()")
                 client.execute(cleanup_kc=False)
                 _tell_witness(client, f"report({str(report)!r})")
-        except (CellExecutionError, DeadKernelError) as error:
-            cause = without_colours(str(error)).strip()
+        except (CellExecutionError, RuntimeError) as error:  # the second: a dead or silent kernel
             where = path.relative_to(home).as_posix()
-            raise PublishError(f"{where}, cell {started[-1] + 1}, failed.\n{cause}") from None
+            if started:
+                failure = f"{where}, cell {started[-1] + 1}, failed.\n{error}"
+            else:
+                said = log.read_text(encoding="utf-8", errors="replace") or error
+                failure = f"The kernel for {where} did not start.\n{said}"
+            raise PublishError(without_colours(failure).strip()) from None
         read = read_record(report).get("files")
     return read and [
         os.path.relpath(f, beside) if Path(f).is_relative_to(folder) else f for f in read

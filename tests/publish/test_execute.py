@@ -39,6 +39,17 @@ def test_a_dead_kernel_names_the_cell(tmp_path):
         run_notebook(path)
 
 
+def test_a_kernel_that_cannot_start_says_why(tmp_path, monkeypatch):
+    """On Linux, this also shows that a failed fork of `tests.support.kernels` ends its launcher."""
+    path = write_notebook(tmp_path / "a.ipynb", new_code_cell("1"))
+    settings = tmp_path / "ipython" / "profile_default" / "ipython_kernel_config.py"
+    settings.parent.mkdir(parents=True)
+    settings.write_text('c.IPKernelApp.kernel_class = "no_such.Kernel"')
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+    with pytest.raises(PublishError, match="(?s)a.ipynb did not start.*no_such"):
+        run_notebook(path)
+
+
 @pytest.mark.parametrize("content", [b"", b"<<<<<<< HEAD", b"[]", b"{}", b"\xff\xfe"])
 def test_a_damaged_notebook_is_named(tmp_path, content):
     (tmp_path / "a.ipynb").write_bytes(content)

@@ -41,7 +41,10 @@ def forked_kernels(folder):
     os.environ["KERNEL_SERVER"] = address
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [LAUNCHER, os.getenv("PYTHONPATH")]))
     with server:
-        yield
+        try:
+            yield
+        finally:
+            server.kill()  # it may be stuck in an import
 
 
 def unforked_environment():
