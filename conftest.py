@@ -43,7 +43,8 @@ def browser():
     if find_chromium() is None:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("The browser tests need Chromium on PATH.")
-    with launch_chromium() as browser:
+    # No test's page lives long enough to repay the work of JavaScript's optimising compilers.
+    with launch_chromium("--js-flags=--max-opt=1") as browser:
         yield browser
 
 

@@ -22,9 +22,9 @@ def find_chromium():
 
 
 @contextmanager
-def launch_chromium():
+def launch_chromium(*flags):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE)
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=[*OFFLINE, *flags])
 
 
 @dataclass
