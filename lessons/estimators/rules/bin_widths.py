@@ -6,7 +6,7 @@ import numpy as np
 
 from lessons.estimators.arrays import Array, wrap
 from lessons.estimators.edges import slack
-from lessons.estimators.rules.column import FAR_OUT, Column
+from lessons.estimators.rules.column import Column
 from lessons.estimators.rules.pairs import PairSums
 from lessons.estimators.rules.plug_in import auto
 from lessons.estimators.rules.search import plausible_widths
@@ -42,7 +42,7 @@ def plug_in(column: Column, passband: Passband, d: int) -> float:
 
 def oversmoothed(column: Column) -> float:
     """No smooth density wants fewer than (2 N)^(1/3) bins (Terrell and Scott, 1985)."""
-    low, high = bulk(column)
+    low, high = column.bulk
     return max(high - low, column.iqr) / math.ceil((2 * column.size) ** (1 / 3))
 
 
@@ -95,11 +95,3 @@ def nearby_edges(values: Array, h: float, origin: float) -> Array:
     np.floor(np.divide(bins, h, out=bins), out=bins)
     bins = bins[np.append(True, bins[1:] != bins[:-1])]
     return np.unique(np.concatenate([bins, bins + 1, bins + 2]))  # + 2: a value on a right edge
-
-
-def bulk(column: Column) -> tuple[float, float]:
-    """The least and greatest value that are not far out; of all, if the IQR is 0."""
-    margin = FAR_OUT * column.iqr or math.inf
-    first = column.values.searchsorted(column.quartiles[0] - margin)
-    last = column.values.searchsorted(column.quartiles[2] + margin, side="right") - 1
-    return float(column.values[first]), float(column.values[last])

@@ -158,7 +158,7 @@ def _joined_bins(axis: _Axis, limit: int, epsilon: float) -> Array:
     column, h = axis.column, axis.h
     low, high = column.values[[0, -1]]
     # An outlier would be a poor origin: the edges among the other samples would lose digits.
-    origin = axis.start(bin_widths.bulk(column)[0])
+    origin = axis.start(column.bulk[0])
     every = len(column.values) // 2**20 + 1  # enough values to go by
     values = np.append(column.values[::every], high)
     edges = np.unique(origin + h * bin_widths.nearby_edges(values, h, origin))

@@ -16,6 +16,9 @@ from lessons.estimators.sample import Sample
 
 FAR_OUT = 3  # IQRs beyond the quartiles: Tukey's outer fences
 TIED_WITHIN = 1e-11  # of the IQR: what arithmetic loses, and far below any instrument's precision
+BUNCHED_WITHIN = 1e-4  # of the IQR: what float32 loses on values 1000 times as large
+TIGHT = 0.01  # a bunch's width over the gap to the next: less than a line on a plot
+FEWEST_BUNCHES = 3  # between the quartiles; fewer are a density's own narrow peaks
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,22 @@ class Column:
         shares, counts = (np.add.reduceat(each, starts) for each in (self.shares, self.counts))
         return replace(self, values=self.values[starts], shares=shares, counts=counts)
 
+    def with_near_ties_joined(self) -> "Column":
+        """With values joined that only arithmetic or a trace of noise has parted.
+
+        Such values come in tight bunches, so many gaps are tiny and yet add up to nothing.
+        Chance cannot do both.
+        """
+        first, last = self.values.searchsorted(self.quartiles[::2])
+        gaps = np.diff(self.values[first : last + 1])
+        is_near = gaps < BUNCHED_WITHIN * self.iqr
+        wide = gaps[~is_near]
+        if FEWEST_BUNCHES <= len(wide) <= 3 * is_near.sum():
+            bunch = gaps[is_near].sum() / len(wide)
+            if bunch < TIGHT * np.median(wide):
+                return self.merged(BUNCHED_WITHIN * self.iqr)
+        return self.merged(self.tolerance) if self.has_ties else self
+
     def thinned(self, counts: Array) -> "Column":
         """With only `counts` of the samples at each value, and without the values that have 0."""
         kept = np.flatnonzero(counts)
@@ -58,6 +77,11 @@ class Column:
     @cached_property
     def has_ties(self) -> bool:
         return bool(self.counts.strides[0] and self.counts.max() > 1)  # a stride of 0: all are 1
+
+    @property
+    def crowding(self) -> float:
+        """How many samples share a sample's value on average, itself included."""
+        return float(self.shares @ self.shares) * self.size
 
     @property
     def range(self) -> float:
@@ -105,6 +129,14 @@ class Column:
         """The interquartile range; 0 if the middle half is one value, or one sample's weight."""
         iqr = self.quartiles[2] - self.quartiles[0]
         return iqr if self.size >= 2 and iqr > 4 * EPSILON * abs(self.median) else 0.0
+
+    @property
+    def bulk(self) -> tuple[float, float]:
+        """The least and greatest value that are not far out; of all, if the IQR is 0."""
+        margin = FAR_OUT * self.iqr or math.inf
+        first = self.values.searchsorted(self.quartiles[0] - margin)
+        last = self.values.searchsorted(self.quartiles[2] + margin, side="right") - 1
+        return float(self.values[first]), float(self.values[last])
 
     @property
     def tolerance(self) -> float:

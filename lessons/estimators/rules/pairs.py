@@ -80,7 +80,7 @@ class PairSums:
             for bound in self._bounds:
                 lags += _tally_mirrored_lags(column, cell, bound)
             power = dct(lags, type=1) / _spline_power(FREQUENCIES) + lone_power
-            power = self.passband.signal(FREQUENCIES / cell, power - 1 / column.size)
+            power = (power - 1 / column.size) * self.passband.gain(FREQUENCIES / cell)
             power[[0, -1]] /= 2  # the trapezoid rule
             self._spectra[band] = FREQUENCIES / cell, power / (REACH * cell)
         return self._spectra[band]
@@ -95,7 +95,7 @@ class PairSums:
         grid[:4] += grid[-4:]
         per_cell = np.linspace(0, np.pi, CIRCLE_CELLS // 2 + 1)
         power = np.abs(rfft(grid[:-4])) ** 2 / _spline_power(per_cell)
-        power = self.passband.signal(per_cell / cell, power - 1 / column.size)
+        power = (power - 1 / column.size) * self.passband.gain(per_cell / cell)
         power[0] /= 2
         return per_cell / cell, 2 * power / column.period
 

@@ -10,6 +10,7 @@ from lessons.estimators.rules.pairs import PairSums, gaussian_peak
 from lessons.estimators.rules.search import fixed_point
 
 ISJ_SHRINK = 0.9  # ISJ's h runs 10% or more above the best; tuned on the Marron-Wand densities
+DOUBT_RATE = 1 / 4  # h falls as N^(-1/5) on smooth densities, and faster on rough ones
 
 
 def silverman(column: Column) -> float:
@@ -44,19 +45,22 @@ def improved_sheather_jones(pairs: PairSums) -> float | None:
     """Botev, Grotowski and Kroese (2010), with no normal reference: the smallest stable root.
 
     The roughness of derivative 7, seen at width h, sets the pilot width for derivative 6, and so
-    on down to R(p''), which sets h.
+    on down to R(p''), which sets h. Where the noise is in doubt, the root is that of a sample so
+    much smaller, which takes no noise for structure. It is then scaled back.
     """
-    column = pairs.column
+    size = pairs.column.size / pairs.passband.doubt
 
     def update(h: float) -> float:
         g = math.sqrt(2) * h  # two kernels of width h overlap like one of width g
         for s in range(6, 1, -1):
             constant = 2 * (1 + 2 ** -(s + 1 / 2)) / 3 * gaussian_peak(s)
-            g *= math.sqrt(2) * (constant / (column.size * pairs(g, s + 1))) ** (1 / (2 * s + 3))
-        return _amise_width(g, pairs(g, 2), column.size)
+            g *= math.sqrt(2) * (constant / (size * pairs(g, s + 1))) ** (1 / (2 * s + 3))
+        return _amise_width(g, pairs(g, 2), size)
 
     low, high = pairs.plausible_widths
-    return fixed_point(update, low, low, high)
+    wider = pairs.passband.doubt**DOUBT_RATE
+    h = fixed_point(update, low, low, high * wider)
+    return h and max(h / wider, low)
 
 
 def auto(pairs: PairSums) -> float:

@@ -1,8 +1,11 @@
 """The one treatment of ties.
 
-Rules that read fine structure take ties for spikes, and answer with a width near 0. So they read
-the column with its piles levelled, and only up to the valley in its spectrum. See `spectrum`.
-One guard, `_checked`, stands behind both steps for the ties that they miss.
+Rules that read fine structure take ties for spikes, and answer with a width near 0. So they are
+given a `Reading` of the column, which is made in two steps:
+
+1. Single values that tower over the rest are levelled. See `ends` and `spikes`.
+2. Whatever ties remain, of any cause, lie beyond the valley in the spectrum. The rule reads only up
+   to that valley, and h is kept wide enough to hide the rest. See `spectrum`.
 """
 
 import math
@@ -11,23 +14,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lessons.estimators.arrays import Array, wrap
+from lessons.estimators.arrays import Array, Mask, wrap
 from lessons.estimators.rules.column import Column, sorted_column
-from lessons.estimators.rules.lattice import FEWEST_GAPS, MISFIT, lattice_step
-from lessons.estimators.rules.pairs import PairSums
-from lessons.estimators.rules.piles import without_censored, without_piles
-from lessons.estimators.rules.plug_in import auto
-from lessons.estimators.rules.spectrum import EVERYTHING, Line, Passband, Spectrum
+from lessons.estimators.rules.ends import with_level_ends, without_censored
+from lessons.estimators.rules.heaps import Heaps, find_heaps
+from lessons.estimators.rules.lattice import Lattice, coarse_gap, find_lattice
+from lessons.estimators.rules.spectrum import EVERYTHING, Passband, Spectrum
+from lessons.estimators.rules.spikes import Spikes, find_spikes, scatter
 from lessons.estimators.sample import Sample
 
 HARMLESS = 0.05  # tied pairs per sample; LSCV, the first to collapse, needs about 0.27
-MOST_DISCOUNT = 3  # of N for a raised floor; a wrong one widens h by 25% at most
-WEAKEST_STEP = 0.4  # the height of its line, when a step of 1.5 is rounded to whole numbers
 COLLAPSE = 2  # a rule's own scatter seldom halves its width
-WIDEST_FLOOR = 0.7  # grains; such an h leaves a ripple of 1e-4
 UNEVEN_FLOOR = 0.74  # steps; inches as whole cm then keep two modes, and at 0.7 often have three
-SHARING = 0.002  # the most of the samples that may share a step with a commoner tied value
-COARSEST = 0.1  # the part of the samples, the most coarsely recorded, that sets the least h
+SURE = 4  # standard deviations of a spike: chance passes it at one value in 30,000
+QUIETER = 1.5  # times; a valley's depth varies by less than this from chance
 
 
 class Pile(NamedTuple):
@@ -68,9 +68,8 @@ class Reading(NamedTuple):
 
 
 def read(sample: Sample, axis: int = 0) -> Reading:
-    return sample.recall(
-        ("reading", axis), lambda: _checked(_read(sorted_column(sample, axis), sample))
-    )
+    column = sorted_column(sample, axis)
+    return sample.recall(("reading", axis), lambda: _read(column, sample.period))
 
 
 def off_the_piles(sample: Sample) -> Sample:
@@ -85,128 +84,87 @@ def off_the_piles(sample: Sample) -> Sample:
     return replace(sample, points=sample.points[keep], weights=weights)
 
 
-def _read(raw: Column, sample: Sample) -> Reading:
-    column = raw.merged(raw.tolerance) if raw.has_ties else raw
-    if not column.has_ties or len(column.values) < 2:
+def _read(raw: Column, period: tuple[float, float] | None) -> Reading:
+    whole = raw.with_near_ties_joined()
+    if not whole.has_ties or len(whole.values) < 2:
         return Reading(Recording(), raw, is_plain=True)
-    counts = without_piles(column)
-    piles = _piles(column, counts, sample.period)
-    limits: tuple[float, ...] = ()
-    if piles:
-        counts, limits = without_censored(column, counts)
-        column = column.thinned(counts)
-    step = lattice_step(column)
-    if (column.shares @ column.shares) * column.size - 1 < 2 * HARMLESS:
-        recording = Recording(step, *_heaps([], step, _commonest(column)), piles)
-        return Reading(
-            recording, column, Passband(least_h=step / 2, limits=limits), is_plain=not piles
-        )
-    spectrum = Spectrum.of(column, step)
-    if spectrum.is_flat and not step:
-        if len(column.values) ** 2 > column.size:  # copies, which count once
-            column = Column.untied(column.values, column.shares / column.counts, column.period)
-            return Reading(Recording(piles=piles), column, Passband(limits=limits))
-        if gap := _coarse_gap(column):  # a few uneven classes, each with many samples
-            passband = Passband(math.pi / gap, 0.0, gap / 2, limits)
-            return Reading(Recording(piles=piles), column, passband, spectrum)
+    spiky = with_level_ends(whole)
+    spikes = find_spikes(whole, spiky)
+    heaps, counts = find_heaps(whole, spikes), _with_level_spikes(whole, spiky, spikes)
 
-    least_h = _coarse_gap(column) / 2
-    if converted := _unconverted(column, spectrum.lines()):
-        column, step = converted
-        spectrum = Spectrum.of(column, step)
-        least_h = UNEVEN_FLOOR * step  # the estimate still sees the uneven gaps
-    grain, edge = _heaps(spectrum.lines(), step, _commonest(column))
-    if grain:
-        least_h = max(least_h, grain / 2, _hiding_width(grain, 1, spectrum.scale))
-    if not step:  # there may be many lattices, each faint, as in ratios of counts
-        for line in spectrum.lines(faintest=0):
-            if line.repeats:
-                least_h = max(least_h, _hiding_width(line.spacing, line.share, spectrum.scale))
+    # A pile inside is named if it moves the distribution function by more than chance does.
+    is_pile = (spiky < whole.counts) | (whole.counts - counts > math.sqrt(whole.size) / 2)
+    if heaps:
+        is_pile[heaps.spikes.at] = False
+    counts, limits = without_censored(whole, counts) if is_pile.any() else (counts, ())
+    column = whole.thinned(counts)
+    lattice = find_lattice(column)
+    recording = Recording(lattice.step, *_grain(lattice, heaps), _piles(whole, is_pile, period))
 
-    # A raised floor may be from copies, which add nothing to N, or from what rounding twice does.
-    discount = min(math.sqrt(spectrum.floor / spectrum.noise), MOST_DISCOUNT)
-    discount = min(discount, max(column.size / 2, 1))
-    passband = Passband(
-        spectrum.cutoff, spectrum.floor - spectrum.noise * discount, least_h, limits
+    least_h = recording.grain / 2
+    if heaps:  # the estimate is made with them, and some may be taller than the rest
+        least_h = max(least_h, Spectrum.of(whole.thinned(spiky), lattice.step).hiding_width)
+    reading = Reading(recording, column, Passband(least_h=least_h, limits=limits))
+    if column.crowding - 1 < 2 * HARMLESS:
+        return reading._replace(is_plain=bool(counts.sum() == whole.counts.sum()))
+    return _up_to_the_valley(reading, lattice)
+
+
+def _with_level_spikes(column: Column, counts: Array, spikes: Spikes) -> Array:
+    """The counts with the sure spikes levelled, if that deepens the spectrum's valley.
+
+    It does not where the spikes belong to a pattern, which lies beyond the valley as it is.
+    """
+    spikes = spikes.only(spikes.deviations > SURE * scatter(counts))
+    if len(spikes.at) == 0:
+        return counts
+    levelled = counts.copy()
+    levelled[spikes.at] = spikes.fair
+    versions = column.thinned(counts), column.thinned(levelled)
+    before, after = (Spectrum.of(each, find_lattice(each).step).floor for each in versions)
+    return levelled if QUIETER * after < before else counts
+
+
+def _up_to_the_valley(reading: Reading, lattice: Lattice) -> Reading:
+    column = reading.column
+    least_h = max(reading.passband.least_h, coarse_gap(column) / 2)
+    if lattice.is_uneven:
+        column = replace(column, values=lattice.nearest(column.values)).merged(0)
+        least_h = max(least_h, UNEVEN_FLOOR * lattice.step)
+    spectrum = Spectrum.of(column, lattice.step)
+    if not lattice.step and _has_no_valley(spectrum):
+        once = Column.untied(column.values, column.shares / column.counts, column.period)
+        return reading._replace(column=once)
+    passband = reading.passband._replace(
+        cutoff=spectrum.cutoff, least_h=max(least_h, spectrum.hiding_width), doubt=spectrum.doubt
     )
-    column = replace(column, size=column.size / discount)
-    return Reading(Recording(step, grain, edge, piles), column, passband, spectrum)
+    column = replace(column, size=max(column.size / spectrum.copies, min(2, column.size)))
+    return Reading(reading.recording, column, passband, spectrum)
 
 
-def _checked(reading: Reading) -> Reading:
-    """The reading; or one that trusts no single value, if h collapses without that doubt.
-
-    This is the guard behind every diagnosis. It needs no pile, heap or copy to be recognised.
-    """
-    step, grain = reading.recording[:2]
-    wary = grain and reading.spectrum and reading.spectrum.above_the_finest(step or grain)
-    if not wary:
-        return reading
-    column, passband = reading.column, reading.passband
-    wary = passband._replace(cutoff=min(wary.cutoff, passband.cutoff), tie_power=wary.tie_power)
-    collapses = COLLAPSE * auto(PairSums(column, passband)) < auto(PairSums(column, wary))
-    return reading._replace(passband=wary) if collapses else reading
+def _has_no_valley(spectrum: Spectrum) -> bool:
+    """Whether the ties are all copies: the floor is then about the sum of the squared shares."""
+    column, distinct = spectrum.column, len(spectrum.column.values)
+    if distinct**2 <= column.size:  # so few values are classes
+        return False
+    half_way = math.sqrt(column.crowding) / column.size  # from no copies to all
+    return spectrum.floor > max(half_way, 1 / (2 * distinct))
 
 
-def _coarse_gap(column: Column) -> float:
-    """The step of the most coarsely recorded samples, where it varies, as in logs of counts."""
-    gaps = np.pad(np.diff(column.values), 2, constant_values=np.nan)
-    heavy = np.flatnonzero(column.counts > 2)
-    before, below, above, after = (gaps[heavy + i] for i in range(4))
-    # A wide gap is a step only if it comes again. A value between two steps has half of each.
-    is_step = np.where(below > above, abs(before / below - 1), abs(after / above - 1)) < MISFIT
-    widths = np.where(is_step, (below + above) / 2, np.fmin(below, above))
-    order = np.argsort(-widths)
-    enough = max(int(np.cumsum(column.shares[heavy[order]]).searchsorted(COARSEST)), 1)
-    return float(widths[order[enough]]) if enough < len(order) else 0.0
-
-
-def _hiding_width(spacing: float, share: float, sd: float) -> float:
-    """The least h at which a lattice with this share of the samples makes no modes on a normal.
-
-    Its ripple is 2 share exp(-2 (pi h / spacing)^2) high, and must bend less than the top does.
-    """
-    bend = 8 * share * (math.pi * sd / spacing) ** 2
-    return spacing * min(math.sqrt(max(math.log(bend), 0) / 2) / math.pi, WIDEST_FLOOR)
-
-
-def _piles(column: Column, levelled: Array, period: tuple[float, float] | None) -> tuple[Pile, ...]:
-    at = np.flatnonzero(levelled < column.counts)
+def _piles(column: Column, is_pile: Mask, period: tuple[float, float] | None) -> tuple[Pile, ...]:
+    at = np.flatnonzero(is_pile)
     at = at[np.argsort(-column.counts[at], kind="stable")]
     values = wrap(column.values[at], *period) if period else column.values[at]
     counts = column.counts[at].astype(int)
     return tuple(map(Pile, values.tolist(), counts.tolist(), column.shares[at].tolist()))
 
 
-def _commonest(column: Column) -> float:
-    return float(column.values[column.counts.argmax()])
-
-
-def _heaps(lines: list[Line], step: float, value: float) -> tuple[float, float]:
-    """The grain and an edge of it, given the step of a lattice that holds `value`."""
-    heaps = next((line for line in lines if line.repeats), None)
-    if heaps is None:
-        return step, value - step / 2
+def _grain(lattice: Lattice, heaps: Heaps | None) -> tuple[float, float]:
+    """The spacing of the heaps, in whole steps, or else the step; and an edge between two."""
+    step = lattice.step
+    if not heaps or heaps.spacing <= step:
+        return step, lattice.point - step / 2
     if not step:
-        return heaps.spacing, heaps.point - heaps.spacing / 2
-    steps, offset = round(heaps.spacing / step), round((heaps.point - value) / step)
-    return steps * step, value + step * (offset - steps // 2 - 0.5)
-
-
-def _unconverted(column: Column, lines: list[Line]) -> tuple[Column, float] | None:
-    """The column moved back onto its lattice, and the step.
-
-    When units were converted and rounded again, the values are uneven, but there is one per step.
-    """
-    tied = column.shares * (column.counts > 1)
-    for line in lines:
-        places = np.round((column.values - line.point) / line.spacing)
-        starts = np.flatnonzero(np.diff(places, prepend=-np.inf))
-        sharing = tied.sum() - np.maximum.reduceat(tied, starts).sum()
-        is_filled = np.sum(np.diff(places) == 1) >= max(FEWEST_GAPS, len(starts) / 2)
-        if line.share > WEAKEST_STEP and is_filled and sharing < SHARING:
-            weights = column.shares**0.25 * (np.abs(places) < 1000)  # farther, places may be wrong
-            step, shift = np.polyfit(places, column.values - line.point, 1, w=weights)
-            values = line.point + shift + step * places
-            return replace(column, values=values).merged(0), float(step)
-    return None
+        return heaps.spacing, heaps.place - heaps.spacing / 2
+    steps = round(heaps.spacing / step)
+    return steps * step, float(lattice.nearest(np.array(heaps.place))) - step * (steps // 2 + 0.5)
