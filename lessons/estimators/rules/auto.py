@@ -19,7 +19,7 @@ MOST_NARROWING = 8  # enough for a correlation of 0.997
 
 
 def auto_per_axis(sample: Sample) -> Array:
-    """Each axis' own `auto`, widened for d dimensions, and narrowed if they depend on each other."""
+    """Each axis' own `auto`, widened for d dimensions, and narrowed for dependent axes."""
     widths, floors, centre = np.empty((3, sample.d))
     for axis in range(sample.d):
         spread_column(sample, axis)  # refuses a constant column
