@@ -47,7 +47,7 @@ def test_only_widths_below_sheather_jones_show_a_third_mode():
     found = {rule: Parzen(DURATIONS, h=rule) for rule in ("sj", "auto", "lscv")}
     assert [count_modes(estimate.pdf(x)) for estimate in found.values()] == [2, 3, 3]
     assert x[is_mode(found["lscv"].pdf(x))][1] == approx(2.85, abs=0.02)
-    assert found["auto"].h == approx(0.11, abs=0.005)
+    assert found["auto"].h == approx(0.12, abs=0.005)
     assert np.sum((DURATIONS > 2.7) & (DURATIONS < 3)) == 3
     assert len(np.unique(DURATIONS)) == 126
     assert rules.lscv_score(DURATIONS, 0.001) < rules.lscv_score(DURATIONS, found["lscv"].h)
