@@ -75,6 +75,8 @@ def _level_end(values: Array, counts: Array, reach: float) -> None:
             nearby = counts[run : values.searchsorted(rest[0] + reach)].max(initial=0)
             next_few = counts[run : run + 1 + MOST_CODES].max()
             smooth = max(smooth if run == 1 else STEEPEST * next_few, nearby)
+        if len(counts) <= MOST_CLASSES:  # their counts may have any shape
+            smooth = max(smooth, counts[run:].max())
         if exceeds(first.min(), smooth):
             first[:] = beside
             return

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lessons.estimators.rules.column import Column
-from lessons.estimators.rules.spikes import Spikes
+from lessons.estimators.rules.lattice import MISFIT
+from lessons.estimators.rules.spikes import Spikes, exceeds
 
 LEAST_HEAP = 1.2  # times its fair count; the top of a peak with an sd of one step stays below
 MOST_HEAPS = 64  # enough to go by
@@ -24,6 +25,14 @@ class Heaps(NamedTuple):
     spacing: float
     place: float  # of the surest
     spikes: Spikes
+
+    def include(self, column: Column, at: int) -> bool:
+        """Whether a value is one more of them: in their row, and no fuller than the nearest."""
+        distances = np.abs(column.values[self.spikes.at] - column.values[at])
+        is_next = abs(distances.min() / self.spacing - 1) < MISFIT
+        return bool(
+            is_next and not exceeds(column.counts[at], self.spikes.counts[distances.argmin()])
+        )
 
 
 def find_heaps(column: Column, spikes: Spikes) -> Heaps | None:

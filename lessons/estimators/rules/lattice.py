@@ -6,8 +6,9 @@ import numpy as np
 
 from lessons.estimators.arrays import Array
 from lessons.estimators.rules.column import Column
+from lessons.estimators.rules.spikes import MOST_CLASSES
 
-FEWEST_GAPS = 5  # fewer may fit a step by chance, unless they are all the gaps that matter
+FEWEST_GAPS = 5  # fewer may fit a step by chance, unless nearly all samples are tied
 NEARLY_ALL = 0.95  # of the samples; the others are strays
 MOST_GAPS = 10_000  # enough to go by
 FARTHEST = 1000  # steps from the commonest value: enough to fit a lattice by
@@ -67,8 +68,39 @@ def _filled_lattice(column: Column) -> Lattice | None:
     alone = np.maximum.reduceat(shares * (misfits < UNEVEN), starts).sum()
     if alone < NEARLY_ALL * shares.sum():
         return None
+    if misfits[used].max() > EXACT and (exact := _step_without_strays(values, places, shares)):
+        return Lattice(exact, float(origin))
     is_uneven = np.average(misfits[used] ** 2, weights=shares[used]) > SECOND_ROUNDING**2
-    return Lattice(float(f"{step:.13g}"), float(origin + point * is_uneven), bool(is_uneven))
+    if is_uneven and len(values) <= MOST_CLASSES:  # so few lie near some lattice by chance
+        return None
+    return Lattice(_tidy(step), float(origin + point * is_uneven), bool(is_uneven))
+
+
+def _step_without_strays(values: Array, places: Array, shares: Array) -> float:
+    """The step that puts the fullest values exactly at their places, or 0. Strays bend a fit."""
+    order = np.argsort(-shares, kind="stable")
+    fullest = order[: np.cumsum(shares[order]).searchsorted(FITTING * shares.sum()) + 1]
+    values, places = (each[fullest] - each[order[0]] for each in (values, places))
+    if len(np.unique(places)) < 3:
+        return 0.0
+    step = np.ptp(values) / np.ptp(places)
+    is_exact = np.abs(values / step - places).max() < EXACT
+    return _tidy(step * np.gcd.reduce(places.astype(int))) if is_exact else 0.0
+
+
+def _step_of_all(column: Column, gap: float) -> float:
+    """The gap, if nearly all of the different values are exactly whole gaps apart; or 0."""
+    values = column.values[:: len(column.values) // MOST_GAPS + 1]
+    places = (values - _commonest(column)) / gap
+    is_exact = np.abs(places - np.round(places)) < EXACT
+    taken = np.unique(np.round(places[is_exact]))
+    if len(taken) < NEARLY_ALL * len(values):
+        return 0.0
+    return _tidy(np.ptp(values[is_exact]) / np.ptp(taken))
+
+
+def _tidy(step: float) -> float:
+    return float(f"{step:.13g}")  # 0.1, not 0.0999...
 
 
 def _common_step(column: Column) -> float:
@@ -80,17 +112,23 @@ def _common_step(column: Column) -> float:
     beside = beside[:: len(beside) // MOST_GAPS + 1]
     gaps = np.sort(column.values[beside + 1] - column.values[beside])
     guess = gaps[len(gaps) // 8]  # not the least: a few values may be off the lattice
+    whole = _step_of_all(column, guess)
+    if not whole and guess < LONGEST * gaps[0]:  # whole cm and whole inches share a step of 0.02
+        whole = _step_of_all(column, gaps[0])
     short = gaps[gaps < (LONGEST + 0.5) * guess]
     multiples = np.maximum(np.round(short / guess), 1)
     fits = np.abs(short / guess - multiples) < MISFIT
-    enough = fits.sum() >= FEWEST_GAPS or len(gaps) == len(column.values) - 1
+    enough = fits.sum() >= FEWEST_GAPS
     enough |= fits.sum() > 1 and column.shares[is_tied].sum() > NEARLY_ALL
     if fits.mean() < FITTING or not enough:
-        return 0.0
+        return whole
     steps = short[fits] / multiples[fits]
     is_exact = np.abs(steps / np.median(steps) - 1) < EXACT
-    fits[fits] = is_exact if is_exact.mean() >= FITTING else True  # a stray must not bend it
-    return float(f"{short[fits].sum() / multiples[fits].sum():.13g}")  # 0.1, not 0.0999...
+    if is_exact.mean() >= FITTING:  # if not, `whole` is only the step of a second rounding
+        if whole:
+            return whole
+        fits[fits] = is_exact  # a stray must not bend it
+    return _tidy(short[fits].sum() / multiples[fits].sum())
 
 
 def coarse_gap(column: Column) -> float:

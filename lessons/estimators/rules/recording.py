@@ -96,9 +96,11 @@ def _read(raw: Column, period: tuple[float, float] | None) -> Reading:
     is_pile = (spiky < whole.counts) | (whole.counts - counts > math.sqrt(whole.size) / 2)
     if heaps:
         is_pile[heaps.spikes.at] = False
+        is_pile[[at for at in np.flatnonzero(is_pile).tolist() if heaps.include(whole, at)]] = False
     counts, limits = without_censored(whole, counts) if is_pile.any() else (counts, ())
     column = whole.thinned(counts)
-    lattice = find_lattice(column)
+    # Heaps were recorded like the other values, so they count in full towards the step.
+    lattice = find_lattice(whole.thinned(np.where(is_pile | (counts == 0), counts, whole.counts)))
     recording = Recording(lattice.step, *_grain(lattice, heaps), _piles(whole, is_pile, period))
 
     least_h = recording.grain / 2

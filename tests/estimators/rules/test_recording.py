@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from pytest import approx
+from sklearn.datasets import load_diabetes
+from statsmodels import datasets
 
 from benchmarks import recording, ways
 from lessons.estimators import Parzen, count_modes
@@ -58,7 +60,7 @@ def test_mixed_precision(r, other):
     exact = r.normal(170, 10, 4000)
     x = np.where(r.random(4000) < 0.5, (exact / 2.54).round() * 2.54, other(exact))
     assert select_bandwidth(x) == approx(select_bandwidth(exact), rel=0.1)
-    assert describe_recording(x).grain == approx(2.54, rel=0.01)
+    assert describe_recording(x)[:2] == approx((0, 2.54), rel=0.01)
 
 
 def test_some_rows_repeated(r):
@@ -200,6 +202,30 @@ def test_chance_makes_no_piles_and_no_heaps(r):
     for n, step in [(n, step) for n in (50, 500, 50_000) for step in (0.02, 0.1, 0.5, 1)] * 4:
         found = describe_recording(np.round(r.normal(size=n) / step) * step)
         assert found.piles == () and found.grain == found.step
+
+
+@pytest.mark.parametrize(
+    "table, name, step, named",
+    [
+        ("fair", "age", 5, []),  # 17.5, then 22 to 42 in fives
+        ("fair", "children", 1, [0]),  # 0 to 4, and 5.5 for more
+        ("committee", "SUBS", 1, []),  # 20 counts, which lie near multiples of 1.27
+        ("modechoice", "ttme", 1, [0]),  # heaps at 34, 35, 44, 53, 64 and 69
+        ("nile", "volume", 1, []),  # most short gaps are even
+        ("randhie", "lncoins", 0, [0]),  # five logarithms, two of them close
+        ("scotland", "GDP", 0, []),  # the least value 4 times, and another 12 times
+    ],
+)
+def test_real_columns_have_their_true_step_and_piles(table, name, step, named):
+    found = describe_recording(getattr(datasets, table).load_pandas().data[name])
+    assert (found.step, [pile.value for pile in found.piles]) == (step, named)
+
+
+@pytest.mark.parametrize("name", ["bp", "s4"])
+def test_whole_numbers_with_some_finer_values_between(name):
+    found = describe_recording(load_diabetes(as_frame=True, scaled=False).data[name])
+    # The least of s4, 2, towers over 2.15 and 2.19 as each whole number does over its neighbours.
+    assert (found.step, found.grain, found.piles) == (1, 1, ())
 
 
 def test_a_few_uneven_classes_are_not_copies():
