@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import norm
+from sklearn.datasets import load_iris
 
 import lessons
 from lessons.data import load
@@ -14,7 +15,7 @@ from lessons.estimators import Parzen, count_modes
 from lessons.estimators.inputs import as_sample
 from lessons.figures.explore.pair import Pair
 from lessons.figures.explore.plane import PlaneView
-from lessons.figures.explore.quantity import Quantity
+from lessons.figures.explore.quantity import Axis, Quantity
 from lessons.figures.explore.survey import short
 from tests.support.figures import idle_controls, show
 
@@ -212,6 +213,40 @@ def test_each_of_a_few_values_gets_a_bar_of_its_own(values):
     histogram = first_layers(lessons.explore(values, counts=counts))[0]
     shares = histogram["y"] * np.diff(histogram.edges)
     assert_allclose(shares[shares > 0], counts / 1000)
+
+
+def test_a_measurement_with_few_values_gets_no_bump_for_each():
+    iris = load_iris(as_frame=True).data
+    figure = lessons.explore(iris["sepal width (cm)"])
+    assert heading(figure) == "150 values; rounded to 0.1; only 23 different values."
+    assert count_modes(first_layers(figure)[2]["y"]) == 1
+    pair = Pair.of(as_sample(iris.iloc[:, :2]), [Quantity("a"), Quantity("b")])
+    assert pair.h[1] > 0.1
+
+
+def test_uneven_classes_make_no_comb():
+    years, counts = [0.5, 2.5, 6, 9, 13, 16.5, 23], [370, 2034, 1141, 602, 590, 818, 811]
+    figure = lessons.explore(years, counts=counts)
+    assert count_modes(first_layers(figure)[2]["y"]) == 3  # at 2.5, 16.5 and 23
+    assert views(figure) == []
+
+
+def test_piles_along_a_tail_are_no_codes():
+    towns = np.r_[1000 * norm.cdf(NORMAL), np.repeat([2800, 7300], 30)]
+    assert "far value" not in heading(lessons.explore(towns))
+
+
+def test_knn_does_not_spread_a_pile_over_the_plane():
+    rng = np.random.default_rng(0)
+    rows = np.c_[np.r_[np.zeros(700), rng.uniform(0, 100, 300)], rng.uniform(0, 100, 1000)]
+    image = lessons.explore(rows).values()[0]["k-NN", 1].values()[0]
+    assert image[50, 50] == pytest.approx(0.3e-4, rel=0.5)
+    assert image["z"].max() < 1e-4
+
+
+def test_a_narrow_panel_gets_more_than_one_tick():
+    for window, ticks in [((10, 99), 4), ((-4, 95), None), ((10, 70), None)]:
+        assert Axis(Quantity("age")).options(window).get("xticks") == ticks
 
 
 @pytest.mark.parametrize("month", [0, 6, 11])

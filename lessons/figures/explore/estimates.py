@@ -17,6 +17,7 @@ from lessons.figures.tally import Range, Tally
 
 OPEN = -np.inf, np.inf
 SEEN_SPILL = 0.01  # of the area; less cannot be seen in a panel
+COMMON_END = SEEN_SPILL / 0.16  # of the samples; a bump of half a bar spills 16% past its bar
 FEWEST_PARTS = 4000  # of a rounded sample in all; with fewer, the k-NN curve has teeth
 
 
@@ -60,8 +61,8 @@ class Estimates:
 
     @cached_property
     def h(self) -> float:
-        rule = 0 if self.survey.is_discrete else select_bandwidth(self._ruled, bounds=self.bounds)
-        return max(rule, self.survey.recording.grain / 2)
+        h: float = self.survey.class_h or select_bandwidth(self._ruled, bounds=self.bounds)
+        return max(h, self.survey.recording.grain / 2)
 
     @cached_property
     def bin_width(self) -> float:
@@ -160,10 +161,13 @@ def _natural_limits(survey: Survey) -> Range:
     """The nearest floor and ceiling that no value passes.
 
     Only these are taken for one: 0, a share of 1 or 100%, a pile at the end of the data, and the
-    last of a few different values.
+    last of a few different values, unless it is rare.
     """
     least, greatest = survey.rest.extent
-    limits = [pile.value for pile in survey.piles] + [least, greatest] * survey.is_discrete
+    limits = [pile.value for pile in survey.piles]
+    if survey.is_discrete:
+        is_common = survey.rest.counts[[0, -1]] > COMMON_END * survey.rest.size
+        limits += np.compress(is_common, (least, greatest)).tolist()
     is_amount = least >= 0 and not survey.quantity.start
     floor = max(end for end in (*limits, *[0.0] * is_amount, -np.inf) if end <= least)
     ceiling = min(end for end in (*limits, *WHOLE_SHARES * is_amount, np.inf) if end >= greatest)

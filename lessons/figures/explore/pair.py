@@ -60,10 +60,8 @@ class Pair:
 
     @cached_property
     def h(self) -> Array:
-        """A few different values keep their own bumps, as they do in one column."""
-        few = [survey.is_discrete for survey in self.surveys]
-        halves = np.array([survey.step / 2 for survey in self.surveys])
-        return halves if all(few) else np.where(few, halves, select_bandwidth(self.sample))
+        given, least = np.transpose([(s.class_h, s.step / 2) for s in self.surveys])
+        return np.where(given, given, np.maximum(least, select_bandwidth(self.sample)))
 
     @cached_property
     def parts(self) -> dict[Part, Sample]:
@@ -79,12 +77,18 @@ class Pair:
     def _spread(self, sample: Sample) -> Sample:
         return spread_in_plane(sample, [survey.recording for survey in self.surveys])
 
+    @property
+    def off_the_piles(self) -> Sample:
+        """All the rows, if each is on a pile."""
+        return self.parts.get((False, False), self.sample)
+
     @cached_property
     def scaled(self) -> Sample:
-        """In units of h, or the axis with the larger numbers would decide the neighbours."""
-        spread = self.spread
-        if self.sample.counted:
-            spread = self._spread(written_out(self.sample, MOST_ROWS))
+        """For k-NN, which would spread a pile over the empty space beside it.
+
+        In units of h, or the axis with the larger numbers would decide the neighbours.
+        """
+        spread = self._spread(written_out(self.off_the_piles, MOST_ROWS))
         # Ties with no step would make poles, and a tree would have to look at every copy.
         is_tied = [s.whole.has_ties and not s.recording.step for s in self.surveys]
         return as_sample(spread.points / self.h + even_offsets(spread.n) * is_tied)

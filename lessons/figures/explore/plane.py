@@ -105,11 +105,16 @@ class PlaneView:
         return [(each[:-1] + each[1:]) / 2 for each in edges], density, f"cells {cells}"
 
     def neighbours(self, factor: float) -> Shades:
-        scaled, h = self.pair.scaled, self.pair.h
+        scaled, h, size = self.pair.scaled, self.pair.h, self.pair.off_the_piles.size
         k = int(np.clip(round(factor**2 * min(scaled.n**0.5, MOST_NEIGHBOURS)), 2, scaled.n))
         density = KNN(scaled, k=k).pdf(plane.grid(*self.pixels) / h) / h.prod()
-        k = round(k * self.pair.sample.size / scaled.n)
-        return self.pixels, density, f"k = {k:,}, on rescaled axes"
+        share = size / self.pair.sample.size
+        setting = f"k = {round(k * size / scaled.n):,}, on rescaled axes"
+        return (
+            self.pixels,
+            share * density,
+            setting + ", without the dashed lines' rows" * (share < 1),
+        )
 
     def parzen(self, factor: float) -> Shades:
         widths = [short(factor * h) for h in self.h]

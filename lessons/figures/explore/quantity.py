@@ -144,6 +144,11 @@ class Axis:
         if self.is_log and high < 100 * low:
             ticks = np.outer(10 ** np.floor(window[0]), [1, 3, 10, 30, 100, 300]).ravel().tolist()
             options["xticks"] = tuple((tick, shown(tick, zeros=False)) for tick in ticks)
+        elif not (self.is_log or self.quantity.start):
+            # A narrow panel asks for three ticks, and from 10 to 99 would get only the one at 50.
+            five = 5 * 10.0 ** math.floor(math.log10(high - low))
+            if high - low > 1.7 * five and high // five - low // five < 2:
+                options["xticks"] = 4
         return options
 
     def length(self, width: float) -> str:

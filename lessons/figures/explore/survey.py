@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from lessons.estimators.arrays import Array, Mask
 from lessons.estimators.inputs import as_sample
 from lessons.estimators.rules import Pile, Recording, describe_recording, select_bin_width
+from lessons.estimators.rules.spikes import MOST_CLASSES
 from lessons.estimators.sample import Sample
 from lessons.figures.explore.quantity import Quantity
 from lessons.figures.tally import Range, Tally
@@ -43,6 +44,16 @@ class Survey:
     def is_discrete(self) -> bool:
         """Whether there are so few different values that each should get a bar of its own."""
         return 1 < len(self.whole.values) <= min(FEW_VALUES, self.whole.size / 5)
+
+    @property
+    def class_h(self) -> float:
+        """The h that keeps the shape of a few classes, such as ratings; 0 to ask a rule."""
+        if not self.is_discrete:
+            return 0
+        if len(self.piles) < len(self.recording.piles):  # a rule would ignore it, and smear it
+            return self.step / 2
+        usual_gap = np.quantile(np.diff(self.rest.values), 0.5, method="lower")
+        return float(max(usual_gap, self.step)) / 2 * (len(self.rest.values) <= MOST_CLASSES)
 
     @cached_property
     def recording(self) -> Recording:
@@ -119,9 +130,11 @@ class Survey:
         everything = self.whole.extent
         if self.period or np.ptp(everything) <= FEW_VALUES * self.step:
             return {ALL: everything}
-        low, high = self.rest.without_strays(STRAY_SHARE)
-        near = [pile.value for pile in self.piles if not _is_code(pile.value, low, high)]
-        main = min([low, *near]), max([high, *near])
+        main = self.rest.without_strays(STRAY_SHARE)
+        # From the middle outwards, since piles may follow one another along a long tail.
+        for value in sorted((pile.value for pile in self.piles), key=lambda v: abs(v - main[0])):
+            if not _is_code(value, *main):
+                main = min(main[0], value), max(main[1], value)
         ranges = {MAIN: main, ALL: everything} if main != everything else {ALL: everything}
         first, third = self.rest.quantiles([0.25, 0.75])
         middle = self.rest.near(first, third, 3 * (third - first))
@@ -140,7 +153,7 @@ class Survey:
             return False
         low, middle, high = self.rest.quantiles([0.05, 0.5, 0.95])
         is_lopsided = high - middle > 3 * (middle - low) and high > 5 * low
-        return bool(middle > 0 and is_lopsided and high > 20 * self.recording.step)
+        return bool(middle > 0 and is_lopsided and high > 20 * self.step)
 
     @property
     def wants_log(self) -> bool:
