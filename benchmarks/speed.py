@@ -74,21 +74,22 @@ def parzen_race(peer_name, peer, samples, x, **settings):
     return Race(peer_name, peer, lambda: Parzen(samples, **settings).pdf(x), x, truth)
 
 
-def kernel_sweep(n):
+def kernel_sweep(n, kernels=SWEPT):
     samples = draw(n)
     x = grid_around(samples, 1000)
     widths = select_bandwidth(samples, "silverman") * np.geomspace(1 / 8, 4, 41)
     calls = count()
 
     def peer():
-        return np.array([[kdepy(samples, x, h, k) for h in widths] for k in SWEPT])[:, ::20]
+        return np.array([[kdepy(samples, x, h, k) for h in widths] for k in kernels])[:, ::20]
 
     def ours():
         new_widths = widths * (1 + 1e-14 * next(calls))  # so that no cache knows them
-        return sweep(Parzen, samples, x, kernel=SWEPT, h=new_widths)[:, ::20]
+        return sweep(Parzen, samples, x, kernel=kernels, h=new_widths)[:, ::20]
 
     def truth(x):
-        return [[Parzen(samples, h=h, kernel=k).direct_pdf(x) for h in widths[::20]] for k in SWEPT]
+        some = widths[::20]
+        return [[Parzen(samples, h=h, kernel=k).direct_pdf(x) for h in some] for k in kernels]
 
     return Race("KDEpy", peer, ours, x, truth)
 
@@ -265,15 +266,28 @@ def knn(n, d=1):
     return Race("cKDTree", peer, lambda: KNN(samples, k=k).pdf(x).ravel(), x, truth)
 
 
-def draws(n):
+def knn_sweep(n):
+    samples, ks = draw(n, 2), list(range(1, 100, 5))
+    x = grid_around(samples, 64)
+
+    def peer():
+        return (ks / (n * np.pi * cKDTree(samples).query(x, ks)[0] ** 2)).T
+
+    def truth(x):
+        return [KNN.formula(x, samples, k) for k in ks]
+
+    return Race("cKDTree", peer, lambda: sweep(KNN, samples, x, k=ks), x, truth)
+
+
+def draws(n, weighted=False):
     """The error is that of the mean of 100,000 draws, and so is mostly chance."""
-    samples, h = draw(n), n**-0.2
+    samples, h, weights = draw(n), n**-0.2, weights_for(n) if weighted else None
     return Race(
         "SciPy",
-        lambda: gaussian_kde(samples, h / samples.std()).resample(100_000, 0).mean(axis=1),
-        lambda: Parzen(samples, h=h).rvs(100_000, 0).mean(keepdims=True),
+        lambda: gaussian_kde(samples, h / samples.std(), weights).resample(100_000, 0).mean(axis=1),
+        lambda: Parzen(samples, h=h, weights=weights).rvs(100_000, 0).mean(keepdims=True),
         np.zeros(1),
-        lambda _: [samples.mean()],
+        lambda _: [np.average(samples, weights=weights)],
     )
 
 
@@ -297,7 +311,12 @@ def cross_validation(n):
 LARGE = 10**4, 10**5, 10**6
 RACES = [
     ("Sweep: 41 widths x 3 kernels", kernel_sweep, (6, 100, 1000, *LARGE)),
+    *(
+        (f"Sweep: 41 widths, {kernel}", partial(kernel_sweep, kernels=[kernel]), [10**5])
+        for kernel in ("triweight", "cosine")
+    ),
     ("Sweep: histograms, 30 widths x 10 origins", histogram_sweep, (1000, 10**5, 10**6)),
+    ("Sweep: k-NN on a 64² grid, 20 values of k", knn_sweep, (1000, 10**5)),
     ("Curve: Gaussian", curve, (6, 100, 1000, *LARGE)),
     ("Curve: Epanechnikov", partial(curve, kernel="epanechnikov"), (1000, 10**6)),
     ("Curve: weights", partial(curve, weighted=True), (1000, 10**6)),
@@ -359,6 +378,7 @@ RACES = [
     ("k-NN curve", knn, (100, 10**5)),
     ("k-NN on a 64² grid", partial(knn, d=2), (1000, 10**5)),
     ("rvs: 100,000 (error of their mean)", draws, [1000]),
+    ("rvs: weights", partial(draws, weighted=True), [1000]),
     ("lscv (error of h)", cross_validation, [500]),
 ]
 

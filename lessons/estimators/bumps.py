@@ -9,6 +9,7 @@ import numpy as np
 
 from lessons.estimators.arrays import Array, Indices, repeated
 from lessons.estimators.edges import slack
+from lessons.estimators.fast.ordered import pick
 from lessons.estimators.kernels import Kernel
 from lessons.estimators.profiles import Window
 from lessons.estimators.sample import Sample
@@ -26,14 +27,14 @@ class Bumps:
 
     def draw(self, rng: np.random.Generator, size: int) -> Array:
         """Pick samples at random, and move each by a draw from its own bump."""
-        shares = None if self.sample.weights is None else self.sample.shares
-        picked = rng.choice(self.sample.n, size, p=shares)
+        n, shares = self.sample.n, self.sample.shares
+        picked = rng.choice(n, size) if self.sample.weights is None else pick(rng, shares, size)
         u = self.kernel.draw(rng, size, self.sample.d)
         if self.cholesky is not None:
             u = u @ self.cholesky.T
         if self.stretches is not None:
             u *= self.stretches[picked, None]
-        return self.sample.points[picked] + self.h * u
+        return self.sample.points.take(picked, axis=0) + self.h * u
 
     def shaped_kernel(self, epsilon: float) -> Callable[[Array], Array]:
         """K(u) for u of shape (M, N, d), shaped by cov, and with the edge rule's slack."""

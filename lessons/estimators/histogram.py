@@ -10,6 +10,7 @@ from lessons.estimators.arrays import Array, frozen, wrap
 from lessons.estimators.bins import Axis, choose_axes, volumes
 from lessons.estimators.estimate import Estimate
 from lessons.estimators.fast.cell_counts import count_cells, look_up
+from lessons.estimators.fast.ordered import pick
 from lessons.estimators.inputs import as_sample
 from lessons.estimators.queries import Queries
 from lessons.estimators.sample import Sample
@@ -130,7 +131,7 @@ class Histogram(Estimate):
                 "To draw from the histogram, give edges that cover every sample."
             )
         rng = np.random.default_rng(seed)
-        cells = np.unravel_index(rng.choice(len(shares), size, p=shares), self.counts.shape)
+        cells = np.unravel_index(pick(rng, shares, size), self.counts.shape)
         columns = [
             rng.uniform(axis.edges[j], axis.edges[j + 1])
             for axis, j in zip(self._axes, cells, strict=True)

@@ -11,7 +11,6 @@ from lessons.estimators.estimate import Estimate
 from lessons.estimators.fast import kth_distance
 from lessons.estimators.inputs import as_sample
 from lessons.estimators.kernels import ball_volume
-from lessons.estimators.queries import Queries
 from lessons.estimators.sample import Sample
 from lessons.estimators.settings import as_count
 
@@ -69,7 +68,7 @@ class KNN(Estimate):
         """The density from the distances to all samples: by `formula`, if that applies."""
         queries, sample = self._queries(x), self._sample
         if sample.counted or sample.period:
-            radii = kth_distance.by_all_distances(sample, self.k, queries.points)
+            radii = kth_distance.by_all_distances(sample, np.array([self.k]), queries.points)[0]
             return self._density(queries.answer(radii, np.inf))
         values = np.empty(len(queries.points))
         with np.errstate(divide="ignore", over="ignore"):
@@ -77,14 +76,13 @@ class KNN(Estimate):
                 values[rows] = self.formula(queries.points[rows], sample.points, self.k)
         return queries.answer(values)
 
-    def radius(self, x: ArrayLike | Queries) -> Array:
+    def radius(self, x: ArrayLike) -> Array:
         """The distance from x to its k-th nearest sample."""
         queries = self._queries(x)
-        route = kth_distance.choose(self._sample, self.k, len(queries.points))
-        ordered, places = queries.ascending if self.d == 1 else (queries, slice(None))
-        return queries.answer(route(self._sample, self.k, ordered.points)[places], np.inf)
+        radii = kth_distance.radii(self._sample, np.array([self.k]), queries)
+        return queries.answer(radii[0], np.inf)
 
-    def pdf(self, x: ArrayLike | Queries) -> Array:
+    def pdf(self, x: ArrayLike) -> Array:
         """k / (N V) at x."""
         return self._density(self.radius(x))
 

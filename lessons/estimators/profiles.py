@@ -129,10 +129,8 @@ class Cosine(Compact):
         return fit.convert(kind=Polynomial).coef.astype(float)
 
     def polynomial(self) -> Polynomial:
-        """Not exact, but within 1e-12."""
-        fit = Chebyshev.interpolate(lambda r: np.cos(np.pi / 2 * r), 12).convert(kind=Polynomial)
-        fit.coef[1::2] = 0
-        return fit
+        square = Polynomial.basis(2)
+        return (1 - square) * Polynomial(self._over_parabola)(square)
 
     def moment(self, order: int, power: int = 1) -> float:
         def of_cosine(w: float) -> float:  # of cos(w r), by its Taylor series

@@ -95,7 +95,7 @@ class Sample:
 
     def recall(self, key: Hashable, make: Callable[[], T], version: Hashable = None) -> T:
         """`make()`, done once for all estimates on this sample; a key keeps its last version."""
-        kept = self.memo.get(key)
-        if kept is None or kept[0] != version:
-            kept = self.memo[key] = version, make()
-        return kept[1]
+        if key not in self.memo or self.memo[key][0] != version:
+            self.memo.pop(key, None)  # first, so that the new one reuses its memory
+            self.memo[key] = version, make()
+        return self.memo[key][1]

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable
-from itertools import product
+from itertools import groupby, product
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons.estimators.arrays import Array
-from lessons.estimators.fast import sums
+from lessons.estimators.fast import kth_distance, sums
 from lessons.estimators.fast.cell_counts import many_histograms
 from lessons.estimators.histogram import Histogram
 from lessons.estimators.inputs import MAX_MAGNITUDE, as_sample
@@ -60,14 +60,21 @@ def sweep(
     if estimator is Parzen:
         estimates = (Parzen(sample, **each) for each in combinations)
         sums.densities(((each._bumps, each._domain) for each in estimates), queries, densities)
-    elif estimator is Histogram and _are_plain_bins(sample, fixed, axes):
+    elif estimator is KNN:
+        rows, balls = iter(densities), (KNN(sample, **each) for each in combinations)
+        for shared, group in groupby(balls, lambda ball: ball._sample):  # a period changes it
+            alike = list(group)
+            radii = kth_distance.radii(shared, np.array([ball.k for ball in alike]), queries)
+            for ball, radius in zip(alike, radii, strict=True):
+                next(rows)[:] = ball._density(radius)
+    elif _are_plain_bins(sample, fixed, axes):
         low = sample.extent[0][0]
         pairs = [(float(each["h"]), float(each.get("x0", low))) for each in combinations]
         many_histograms(sample, pairs, queries, densities)
     else:
         finite = Queries.at(queries.points, queries.epsilon)
         for row, each in zip(densities, combinations, strict=True):
-            row[:] = estimator(sample, **each).pdf(finite)
+            row[:] = Histogram(sample, **each).pdf(finite)
     return queries.answer(densities.reshape(*shape, len(queries.points)))
 
 

@@ -3,6 +3,7 @@
 import tracemalloc
 from contextlib import contextmanager
 from functools import partial
+from itertools import product
 from unittest.mock import patch
 
 import numpy as np
@@ -22,6 +23,7 @@ from lessons.estimators.fast import (
     polynomial_line,
     sums,
 )
+from lessons.estimators.inputs import as_sample
 from lessons.estimators.queries import as_queries
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -263,6 +265,16 @@ def test_sweeps_of_large_samples(kind, kernel):
         assert_near_the_formula(curve, Parzen(samples, h=h, kernel=kernel, weights=weights), x)
 
 
+@pytest.mark.parametrize("kernel", ENDING)
+def test_narrow_bumps_in_the_widest_cell_that_a_sweep_gives_them(kernel):
+    """The worst case: each bump stands alone, and has a millionth of the mass."""
+    samples, widths = 3.01 * np.arange(2**20), 0.496 / 2.0 ** np.arange(7)
+    x = (samples[:100, None] + np.outer(widths, [-0.9, 0, 0.4]).ravel()).ravel()
+    curves = sweep(Parzen, samples, x, h=widths, kernel=kernel)
+    for h, curve in zip(widths, curves, strict=True):
+        assert_near_the_formula(2**20 / 100 * curve, Parzen(samples[:100], h=h, kernel=kernel), x)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("kernel", ["box", "triangular", "triweight"])
 def test_prefix_sums_without_sorting(kernel, kind):
@@ -382,10 +394,10 @@ def test_each_route_to_the_kth_distance(route, d, change, counted):
     samples, x = np.split(change(np.random.default_rng(0).normal(size=(250, d))), [200])
     counts = np.arange(200) % 4 + 2 if counted else None
     rows = samples.repeat(counts if counted else 1, axis=0)
-    for k in 1, 7, len(rows) - 1, len(rows):
+    for ks in [1], [len(rows)], [7, len(rows) - 1, 1, 7], [30, 2]:
         with forced_in(kth_distance, route):
-            values = KNN(samples, k=k, counts=counts).pdf(x + 1e-3).ravel()
-        assert_allclose(values, KNN.formula(x + 1e-3, rows, k), rtol=1e-9)
+            curves = sweep(KNN, samples, x + 1e-3, k=ks, counts=counts).reshape(len(ks), -1)
+        assert_allclose(curves, [KNN.formula(x + 1e-3, rows, k) for k in ks], rtol=1e-9)
 
 
 @pytest.mark.parametrize("counts", [None, np.ones(500)])
@@ -395,12 +407,14 @@ def test_a_tree_answers_many_queries_in_parts(counts):
     assert_allclose(values, KNN.formula(PLANE[-700:], PLANE[:500], 100))
 
 
-@pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("n", [50, 80_000])  # a binary search; arithmetic, and several parts
 @pytest.mark.parametrize(
     "edges", [np.arange(-40, 41) / 8, np.arange(9) / 4, np.array([-1, 0, 0.25, 9])]
 )
-@pytest.mark.parametrize("route", ["by_sorting", "by_sorting_parts", "one_by_one"])
+@pytest.mark.parametrize(
+    ("route", "weighted"),
+    [*product(["by_sorting", "one_by_one"], [False, True]), ("by_sorting_parts", False)],
+)
 def test_each_route_to_the_counts(route, edges, n, weighted):
     samples = (np.resize(LINE, n) * 16).round() / 16  # many on an edge
     samples = samples[samples != edges[-1]]  # the formula's last bin is open
@@ -409,6 +423,24 @@ def test_each_route_to_the_counts(route, edges, n, weighted):
         estimate = Histogram(samples, bins=edges, weights=weights)
     expected = Histogram.formula(samples[:50], samples, edges, weights)
     assert_allclose(estimate.pdf(samples)[:50], expected)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("cuts", [3, 40])  # recounted one by one; sorted again
+def test_cuts_that_single_precision_cannot_tell_from_samples(kind, cuts):
+    values = np.resize(KINDS[kind](LINE).astype(float), 70_000)
+    among = np.nextafter(values[-cuts:], np.resize([-np.inf, np.inf], cuts))
+    edges = np.unique([-1e150, *among, values[0], 1e150])
+    counts = cell_counts.by_sorting_parts(as_sample(values), [edges])
+    assert_array_equal(counts, np.histogram(values, edges)[0])
+
+
+@pytest.mark.parametrize("size", [0, 10, 5000])
+@pytest.mark.parametrize("shares", [[1.0], [0, 0.5, 0, 0, 0.5, 0], LINE[:900, 0] ** 8])
+def test_picks_are_those_of_numpy(shares, size):
+    shares = np.divide(shares, np.sum(shares))
+    expected = np.random.default_rng(0).choice(len(shares), size, p=shares)
+    assert_array_equal(ordered.pick(np.random.default_rng(0), shares, size), expected)
 
 
 def test_the_formulas_take_plain_arrays():

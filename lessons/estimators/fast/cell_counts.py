@@ -5,9 +5,10 @@ Bin j holds cuts[j] <= x < cuts[j + 1].
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lessons.estimators.arrays import Array, Indices, Mask, wrap
 from lessons.estimators.chunks import NUMBERS_AT_ONCE, chunks
@@ -17,6 +18,7 @@ from lessons.estimators.queries import Queries
 from lessons.estimators.sample import Sample
 
 _EVEN = 0.5  # bins; cuts this near to equal steps let arithmetic miss by one bin at most
+_RECOUNTS_PER_SORT = 6  # measured: so many take the time that single precision saves
 
 Period = tuple[float, float] | None
 
@@ -62,9 +64,25 @@ def by_sorting(sample: Sample, cuts: list[Array]) -> Array | Indices:
 
 
 def by_sorting_parts(sample: Sample, cuts: list[Array]) -> Array | Indices:
-    """For one pass, parts that stay in the cache are sorted sooner than the whole."""
-    parts = chunks(sample.n, min(1, NUMBERS_AT_ONCE / 16 / len(cuts[0])))  # 16 values for a search
-    return reduce(np.add, (by_sorting(sample.part(rows), cuts) for rows in parts))
+    """For one pass without weights. Small parts in single precision sort twice as quickly.
+
+    Rounding keeps the order, so only a cut that rounds to the same as a sample needs a recount.
+    """
+    (exact,), below = cuts, np.zeros(len(cuts[0]), int)
+    with np.errstate(over="ignore"):
+        keys: NDArray[np.floating] = exact.astype(np.float32)
+        for rows in chunks(sample.n, min(1, NUMBERS_AT_ONCE / 16 / len(keys))):  # 16 for a search
+            values = sample.points[rows, 0]
+            rounded = values.astype(keys.dtype)
+            rounded.sort()
+            starts = rounded.searchsorted(keys)
+            tied = np.flatnonzero(rounded.take(starts, mode="clip") == keys)
+            if len(tied) > _RECOUNTS_PER_SORT:  # the other parts will be no better
+                keys, starts = exact, np.sort(values).searchsorted(exact)
+            else:
+                starts[tied] = [np.count_nonzero(values < cut) for cut in exact[tied]]
+            below += starts
+    return np.diff(below)
 
 
 def one_by_one(sample: Sample, cuts: list[Array]) -> Array | Indices:

@@ -44,14 +44,15 @@ def add_up(bumps: Bumps, widths: Array, x: Queries, cumulative: bool) -> Array:
         cells, places = _distinct(own)
         found = occupied.searchsorted(cells + _STEPS[:, None])
         there = occupied.take(found, mode="clip") - cells == _STEPS[:, None]
-        around = moments.take(np.where(there, found, -1).T, axis=0)  # [cell, step, power]
-        transfers = np.array([_transfer(cell / h, cumulative) for h in widths[same].tolist()])
-        polynomials = transfers @ around.reshape(len(cells), -1).T
+        around = np.where(there, found, -1).T  # [cell, step]
+        transfers = np.concatenate([_transfer(cell / h, cumulative) for h in widths[same].tolist()])
+        polynomials = transfers @ moments.take(around, axis=0).reshape(len(cells), -1).T
+        polynomials = polynomials.reshape(len(same), TERMS, -1)
         if cumulative:  # the mass out of reach on the left
             polynomials[:, 0] += (moments[:, 0].cumsum() - moments[:, 0]).take(found[0])
         values = _evaluate(polynomials, places, t)
         if not cumulative:
-            values *= abs(values) > (_NOISE * abs(around[..., 0]).sum(axis=1)).take(places)
+            values *= abs(values) > (_NOISE * abs(moments[around, 0]).sum(axis=1)).take(places)
         sums[same, rows] = values
     return sums
 

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from lessons.estimators.sample import Sample
 TERMS = 14  # powers; across a cell of up to 7 h / 3, they fix a Gaussian to 3e-9 of its peak
 _SLICES = 1024  # per cell; two moments per slice then fix a Gaussian to 3e-7 of its peak
 _FEWEST_FOR_SLICES = 30_000  # samples; measured: with fewer, sorting is quicker
+_SAMPLES_PER_CELL = 700  # measured: to sort so many takes as long as the slices of one cell
 _MOST_MERGES = 4  # measured: more take as long as to start from the samples
 _LAST_CELL = 2**40  # up to here, a slice's number is exact in a float
 
@@ -48,12 +50,14 @@ def run_starts(values: Array | Indices) -> Indices:
 def batches(least: Array, octaves: int, queries: int) -> Iterator[tuple[float, Indices, slice]]:
     """A cell, some of the widths that share it, and some queries; from the narrowest cell up.
 
-    Each width needs a cell of at least its `least`. A cell is a power of 2^octaves, so that
-    dividing by it is exact.
+    Each width needs a cell of at least its `least`, and allows one 2^octaves times as wide.
+    A cell is a power of 2, so that dividing by it is exact.
     """
-    groups = defaultdict(list)
-    for row, size in enumerate(least.tolist()):
-        groups[2.0 ** (octaves * math.ceil(math.log2(size) / octaves))].append(row)
+    groups, cell = defaultdict(list), math.inf
+    for size, row in sorted(zip(least.tolist(), count()), reverse=True):
+        if cell >= 2**octaves * size:
+            cell = 2.0 ** math.ceil(math.log2(size))
+        groups[cell].append(row)
     for cell, same in sorted(groups.items()):
         for some in chunks(len(same), 7 * queries):  # measured: more at once leave the cache
             yield from ((cell, np.array(same[some]), rows) for rows in chunks(queries, 5))
@@ -78,14 +82,18 @@ def _from_samples(sample: Sample, cell: float) -> tuple[Array, Array]:
     """By slices in the bulk of a large sample, and by sorting elsewhere."""
     if sample.n < _FEWEST_FOR_SLICES or "in order" in sample.memo:
         return _by_sorting(in_order(sample), cell)
-    some = np.sort(sample.points[:: sample.n // 100, 0]) / cell
-    middle, most = math.floor(some[len(some) // 2]), sample.n // _SLICES  # two slices per sample
     low, high = (math.floor(end / cell) for end in sample.extent[0])
-    first, last = max(low, middle - most), min(high, middle + most)
-    if abs(middle) > _LAST_CELL or np.mean(abs(some - middle) < most) < 1 / 2:
+    if (high - low) * _SAMPLES_PER_CELL < sample.n and abs(low) < _LAST_CELL:
+        return _by_slices(sample, cell, low, high, clip=False)
+    step = sample.n // 1000
+    some = np.floor(np.sort(sample.points[::step, 0]) / cell)
+    # What slices save from one of these cells to another is the rise of `saved`, in samples.
+    half = len(some) // 2
+    saved = step * np.arange(len(some)) - _SAMPLES_PER_CELL * (some - some[half])
+    start, stop = saved[:half].argmin(), half + saved[half:].argmax()
+    first, last = int(some[start]), int(some[stop])
+    if abs(first) > _LAST_CELL or saved[stop] - saved[start] < sample.n / 5:
         return _by_sorting(in_order(sample), cell)
-    if (first, last) == (low, high):
-        return _by_slices(sample, cell, first, last, clip=False)
     values = sample.points[:, 0]
     beyond = sample.part(np.flatnonzero((values < first * cell) | (values >= (last + 1) * cell)))
     cells, sums = _by_sorting(in_order(beyond), cell)

@@ -11,7 +11,7 @@ from lessons.estimators.sample import Sample
 _PASSES_PER_SORT = 1, 8  # measured, without weights and with them
 _FAR_FROM_ZERO = 10_000  # in units of h; nearer, x + h rounds by less than 1e-12 h
 FEW_TO_PLACE = 1500  # values; measured: for more, arithmetic beats a binary search
-_SLOTS_PER_KEY = 32  # at most; measured
+_SLOTS = 3  # measured; see `searcher`
 
 Side = Literal["left", "right"]
 Search = Callable[[Array, Side], Indices]
@@ -43,9 +43,10 @@ def searcher(keys: Array, count: int) -> Search:
 
     A table says how many keys come before each thin slot. One comparison then places most values.
     """
-    size = min(_SLOTS_PER_KEY * len(keys), 2 * count)
-    if count < FEW_TO_PLACE or size <= len(keys):
+    if count < max(FEW_TO_PLACE, len(keys) / 2):
         return keys.searchsorted
+    # The table costs its size, and the values left unsure cost count * (keys / size)^2.
+    size = _SLOTS * (count * len(keys) ** 2) ** (1 / 3)
     scale, ended = size / max(keys[-1] - keys[0], 1e-150), np.append(keys, np.inf)
 
     def slots(values: Array) -> Indices:
@@ -55,17 +56,23 @@ def searcher(keys: Array, count: int) -> Search:
         return steps.astype(np.intp)
 
     table = np.bincount(slots(keys) + 1)
-    table.cumsum(out=table)
+    table = table.cumsum(out=table).astype(np.min_scalar_type(len(keys)))  # to stay in the cache
 
     def search(values: Array, side: Side) -> Indices:
         comes_before = np.less if side == "left" else np.less_equal
-        places = table.take(slots(values), mode="clip")  # the quickest mode
+        places = table.take(slots(values), mode="clip").astype(np.intp)  # the quickest mode
         places += comes_before(ended.take(places, mode="clip"), values)
         unsure = np.flatnonzero(comes_before(ended.take(places, mode="clip"), values))
         places.put(unsure, keys.searchsorted(values.take(unsure), side))
         return places
 
     return search
+
+
+def pick(rng: np.random.Generator, shares: Array, size: int) -> Indices:
+    """The draws of `rng.choice(len(shares), size, p=shares)`, sooner."""
+    running = shares.cumsum()
+    return searcher(running / running[-1], size)(rng.random(size), "right")
 
 
 def share_of_first(ordered: Sample, counts: Indices) -> Array:

@@ -31,11 +31,12 @@ _SIDES = np.array([-1.0, 1.0])[:, None, None]
 
 
 class _Prefix(NamedTuple):
-    """The sums of share * t^j, in parts of WHOLE, over the samples before each key."""
+    """The sums of share * t^j over the samples before each key."""
 
     search: Search  # among the keys
     sums: Indices  # [j, key], with one more column for all the samples
     cell: float
+    unit: float  # the share that a sum of 1 stands for
 
 
 def add_up(bumps: Bumps, widths: Array, x: Queries, cumulative: bool) -> Array:
@@ -45,7 +46,7 @@ def add_up(bumps: Bumps, widths: Array, x: Queries, cumulative: bool) -> Array:
     few = len(widths) == 1 and m < min(_FEW_QUERIES, sample.n / _SAMPLES_PER_QUERY)
     sort = not few or is_worth_sorting(sample)
     # Low powers cancel less, and allow wider cells, which more widths in a sweep can share.
-    octaves = max(1, 8 // max(terms - 1, 1))
+    octaves = max(2, 12 // max(terms - 1, 2))
     sums, (x, places) = np.zeros((len(widths), m)), x.ascending
     for part in _in_ordered_parts(sample) if sort else [sample]:
         for cell, same, rows in batches(2.02 * profile.radius * widths, octaves, m):
@@ -56,15 +57,17 @@ def add_up(bumps: Bumps, widths: Array, x: Queries, cumulative: bool) -> Array:
             low, high = around(points, steps, x.magnitude / h.min())
             if sort:
                 make = partial(_by_sample, part, cell, terms, 2 * sums.size)
-                prefix = part.recall(("prefix", terms), make, cell if terms > 1 else None)
+                prefix = part.recall("prefix", make, (terms, cell if terms > 1 else None))
             else:
                 keys = low[0], np.nextafter(high[0], np.inf), np.rint(points / cell) * cell, points
                 prefix = _by_interval(part, cell, terms, np.unique(keys[: len(pieces) + 2]))
             start, stop = prefix.search(low, "left"), prefix.search(high, "right")
-            sums[same, rows] += _over_windows(pieces, prefix, points, h, start, stop)
+            found = _over_windows(pieces, prefix, points, h, start, stop)
             if cumulative:
-                sums[same, rows] += bumps.kernel.volume() * prefix.sums[0].take(start)
-    return sums[:, places] / (WHOLE * bumps.kernel.volume() if cumulative else WHOLE)
+                found = found / bumps.kernel.volume() + prefix.sums[0].take(start)
+            sums[same, rows] += found * prefix.unit
+            del prefix  # so that the next one reuses its memory
+    return sums[:, places]
 
 
 def _in_ordered_parts(sample: Sample) -> Iterable[Sample]:
@@ -76,13 +79,13 @@ def _over_windows(
     pieces: list[Array], prefix: _Prefix, x: Array, h: Array, start: Indices, stop: Indices
 ) -> Array:
     """[width, query]. A window meets only the two cells at the border that is nearest to x."""
-    (search, running, cell), terms = prefix, len(prefix.sums)
+    (search, running, cell, _), terms = prefix, len(prefix.sums)
     if terms == 1:
         return np.subtract(running[0].take(stop), running[0].take(start)).astype(float)
     border = np.rint(x / cell)
     split = search(border * cell, "left")
-    from_centres = powers_of(x / cell - border - _SIDES[:, 0] / 2, terms).swapaxes(0, 1)
-    scales = (cell / h) ** np.arange(terms)
+    from_centres = powers_of(2 * (x / cell - border) - _SIDES[:, 0], terms).swapaxes(0, 1)
+    scales = (cell / 2 / h) ** np.arange(terms)
     ends = [start, stop] if len(pieces) == 1 else [start, search(x, "left"), stop]
     sums, bounds = np.zeros(start.shape), np.empty((3, *start.shape), np.intp)
     for piece, (first, last) in zip(pieces, pairwise(ends), strict=True):
@@ -100,13 +103,14 @@ def _over_windows(
 
 def _by_sample(ordered: Sample, cell: float, terms: int, searches: int) -> _Prefix:
     """With the samples themselves as the keys."""
+    search = ordered.recall("search", partial(searcher, ordered.points[:, 0], searches))
     prefix = np.zeros((terms, ordered.n + 1), np.int64)
+    mass = ordered.n if ordered.weights is None else float(ordered.weights.sum())  # of this part
     for some in chunks(ordered.n, terms):
         weights = 1.0 if ordered.weights is None else ordered.weights[some]
         t = _from_centres(ordered.points[some, 0], cell)
-        prefix[:, 1:][:, some] = powers_of(t, terms, weights / ordered.total * WHOLE)
-    search = ordered.recall("search", partial(searcher, ordered.points[:, 0], searches))
-    return _Prefix(search, prefix.cumsum(axis=1, out=prefix), cell)
+        prefix[:, 1:][:, some] = powers_of(t, terms, weights / mass * WHOLE)
+    return _Prefix(search, prefix.cumsum(axis=1, out=prefix), cell, mass / ordered.total / WHOLE)
 
 
 def _by_interval(sample: Sample, cell: float, terms: int, keys: Array) -> _Prefix:
@@ -117,20 +121,21 @@ def _by_interval(sample: Sample, cell: float, terms: int, keys: Array) -> _Prefi
     for some in chunks(sample.n, 2):
         values = sample.points[some, 0].clip(below, keys[-1])
         bins, term = find(values), None if sample.weights is None else sample.weights[some]
-        sums[0] += np.bincount(bins, term, len(keys) + 1)
+        np.add.at(sums[0], bins, 1.0 if term is None else term)
         t = _from_centres(values, cell) if terms > 1 else values
         for row in sums[1:]:
             term = t if term is None else term * t
-            row += np.bincount(bins, term, len(keys) + 1)
+            np.add.at(row, bins, term)
     prefix = (sums / sample.total * WHOLE).astype(np.int64).cumsum(axis=1)
-    return _Prefix(keys.searchsorted, prefix, cell)
+    return _Prefix(keys.searchsorted, prefix, cell, 1 / WHOLE)
 
 
 def _from_centres(values: Array, cell: float) -> Array:
-    """t: each value as seen from the centre of its cell, in cells."""
+    """t: each value as seen from the centre of its cell, from -1 to 1."""
     t = values * (1 / cell)
     t -= np.floor(t)
-    t -= 0.5
+    t *= 2
+    t -= 1
     return t
 
 

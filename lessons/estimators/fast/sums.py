@@ -71,7 +71,8 @@ def densities(estimates: Iterable[tuple[Bumps, Domain]], x: Queries, out: Array)
         for rows in map(list(family).__getitem__, chunks(len(family), len(x.points) / 4)):
             widths = np.array([family[row].width for row in rows])
             values = domain.density(partial(at_widths, family[rows[0]], widths), x)
-            out[rows] = np.maximum(values, 0)
+            out[rows] = np.maximum(values, 0, out=values)
+            del values  # fresh memory costs a sweep more than its arithmetic, so reuse it
 
 
 def mass_below(bumps: Bumps, domain: Domain, x: Queries) -> Array:
@@ -190,7 +191,9 @@ def _line_route(add_up: Callable[[Bumps, Array, Queries, bool], Array], trusted:
         far = 1000 * max(widths.tolist()) * bumps.widest + 2 * max(map(abs, bumps.sample.extent[0]))
         x = x if x.magnitude <= far else Queries.at(x.points.clip(-far, far), x.epsilon)
         sums = add_up(bumps, widths, x, cumulative)
-        return sums if cumulative else sums / (bumps.kernel.volume() * widths[:, None])
+        if not cumulative:
+            sums /= bumps.kernel.volume() * widths[:, None]
+        return sums
 
     def at_own_width(cumulative: bool, bumps: Bumps, x: Queries) -> Array:
         return at_widths(bumps, np.array([bumps.width]), x, cumulative)[0]
