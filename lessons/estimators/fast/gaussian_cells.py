@@ -61,9 +61,8 @@ def at_points(bumps: Bumps, x: Queries) -> Array:
     step = _MAX_MOMENTS // _TERMS**bumps.sample.d // 8  # the cells on the way take room too
     for first in range(0, len(targets.cells), step):
         starts = targets.starts[first : first + step + 1]
-        some = Groups(
-            targets.cells[first : first + step], starts - starts[0], targets.order[starts[0] :]
-        )
+        in_round = targets.cells[first : first + step]
+        some = Groups(in_round, starts - starts[0], targets.order[starts[0] :])
         polynomials = _carry(moments, sources.cells, some.cells, lattice.strides)
         for rows, cells, ends in some.in_chunks(_NUMBERS_PER_POINT[bumps.sample.d]):
             powers = _powers(lattice, x.points.take(rows, axis=0), some.cells[cells], ends)
@@ -88,10 +87,8 @@ def on_grid(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
         for same, (near, factor) in zip(np.split(order, starts[1:]), factors, strict=True):
             spread[rows[same], :, near] += values[same].transpose(0, 2, 1) @ factor
         values = spread
-    far = bumps.only(sources.left_out)
-    return values.reshape(grid.shape) + (
-        patches.axis_by_axis(far, grid, epsilon) if far.sample.n else 0
-    )
+    far, table = bumps.only(sources.left_out), values.reshape(grid.shape)
+    return table + patches.axis_by_axis(far, grid, epsilon) if far.sample.n else table
 
 
 def _cells_of(bumps: Bumps) -> tuple[Lattice, Groups]:
@@ -123,9 +120,8 @@ def _moments(bumps: Bumps, lattice: Lattice, sources: Groups) -> Array:
     moments = np.zeros((len(sources.cells) + 1, _TERMS, _TERMS ** (sample.d - 1)))
     for rows, cells, ends in sources.in_chunks(_NUMBERS_PER_POINT[sample.d]):
         powers = _powers(lattice, sample.points.take(rows, axis=0), sources.cells[cells], ends)
-        leading = (
-            powers[:, 0] if sample.weights is None else powers[:, 0] * sample.weights.take(rows)
-        )
+        first = powers[:, 0]
+        leading = first if sample.weights is None else first * sample.weights.take(rows)
         others = reduce(products, powers.transpose(1, 0, 2)[1:]).T
         moments[cells] += [leading[:, a:b] @ others[a:b] for a, b in pairwise(ends.tolist())]
     moments /= sample.total * bumps.volume
@@ -140,9 +136,8 @@ def _factors(
         at = (grid.axes[axis] - lattice.origin[axis]) * lattice.to_cells[axis, axis]
     centres = cells + lattice.first[axis] + 0.5
     starts, stops = at.searchsorted([centres - _REACH - 0.5, centres + _REACH + 0.5]).tolist()
-    for nodes, near in zip(
-        centres[:, None, None] + _NODES[:, None], map(slice, starts, stops), strict=True
-    ):
+    for centre, near in zip(centres, map(slice, starts, stops), strict=True):
+        nodes = centre + _NODES[:, None]
         yield near, _TO_POWERS @ np.exp(-0.5 * _CELL**2 * (at[near] - nodes) ** 2)
 
 

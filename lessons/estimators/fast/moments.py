@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count
 
 import numpy as np
 
@@ -54,7 +53,7 @@ def batches(least: Array, octaves: int, queries: int) -> Iterator[tuple[float, I
     A cell is a power of 2, so that dividing by it is exact.
     """
     groups, cell = defaultdict(list), math.inf
-    for size, row in sorted(zip(least.tolist(), count()), reverse=True):
+    for row, size in sorted(enumerate(least.tolist()), key=lambda pair: -pair[1]):
         if cell >= 2**octaves * size:
             cell = 2.0 ** math.ceil(math.log2(size))
         groups[cell].append(row)
@@ -86,9 +85,8 @@ def _from_samples(sample: Sample, cell: float) -> tuple[Array, Array]:
     if (high - low) * _SAMPLES_PER_CELL < sample.n and abs(low) < _LAST_CELL:
         return _by_slices(sample, cell, low, high, clip=False)
     step = sample.n // 1000
-    some = np.floor(np.sort(sample.points[::step, 0]) / cell)
+    some, half = np.floor(np.sort(sample.points[::step, 0]) / cell), sample.n // step // 2
     # What slices save from one of these cells to another is the rise of `saved`, in samples.
-    half = len(some) // 2
     saved = step * np.arange(len(some)) - _SAMPLES_PER_CELL * (some - some[half])
     start, stop = saved[:half].argmin(), half + saved[half:].argmax()
     first, last = int(some[start]), int(some[stop])

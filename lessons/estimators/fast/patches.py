@@ -70,7 +70,8 @@ def by_stencil(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
     rim, core = padded.cells(offsets[:, is_rim]), padded.cells(offsets[:, is_core])
 
     table, firsts = np.zeros(padded.shape), padded.cells(starts.T)
-    moments = np.zeros((len(firsts), len(of_points) ** p))
+    columns = np.arange(len(of_points) ** p)
+    moments = np.zeros((len(firsts), len(columns)))
     for own, members, present in tiles.in_teams(len(rim) or 1):
         part, size = bumps.only(members.ravel()), members.shape[1]
         points = part.sample.points.T.reshape(-1, *members.shape)
@@ -78,12 +79,7 @@ def by_stencil(bumps: Bumps, grid: Grid, epsilon: float) -> Array:
         s = bumps.standardise(steps - half[:, None, None])
         of_samples = square_factors.of_bumps(s, part.scales(epsilon))
         heights = part.heights.reshape(members.shape) * present
-        _add_rows(
-            moments,
-            own * moments.shape[1],
-            np.arange(moments.shape[1]),
-            _moments(of_samples, heights, p),
-        )
+        _add_rows(moments, own * len(columns), columns, _moments(of_samples, heights, p))
         for some in chunks(len(own) if len(rim) else 0, size * len(rim)):
             squares = of_samples[:, some].reshape(len(of_rim), -1).T @ of_rim
             sums = heights[some, None] @ profile(squares).reshape(-1, size, len(rim))

@@ -86,13 +86,12 @@ def _over_windows(
     split = search(border * cell, "left")
     from_centres = powers_of(2 * (x / cell - border) - _SIDES[:, 0], terms).swapaxes(0, 1)
     scales = (cell / 2 / h) ** np.arange(terms)
+    both_scales = scales * scales.T[..., None]  # [power of t, width, power of q]
     ends = [start, stop] if len(pieces) == 1 else [start, search(x, "left"), stop]
     sums, bounds = np.zeros(start.shape), np.empty((3, *start.shape), np.intp)
     for piece, (first, last) in zip(pieces, pairwise(ends), strict=True):
         bounds[0], bounds[1], bounds[2] = first, np.minimum(np.maximum(split, first), last), last
-        for row, factors in zip(
-            running, piece[:, None] * scales * scales.T[..., None], strict=True
-        ):
+        for row, factors in zip(running, piece[:, None] * both_scales, strict=True):
             at_bounds = row.take(bounds, mode="clip")  # the quickest mode
             in_cells = factors @ from_centres  # [cell, width, query]
             in_cells *= at_bounds[1:] - at_bounds[:-1]

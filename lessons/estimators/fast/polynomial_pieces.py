@@ -47,14 +47,12 @@ def add_up(bumps: Bumps, widths: Array, queries: Queries, cumulative: bool) -> A
             middle = np.minimum(np.maximum(split, first), last)
             for centre, begin, end in (-0.5, first, middle), (0.5, middle, last):
                 t = (values / cell - border - centre) * (cell / h)
-                for row, factors in zip(
-                    changes, piece.T @ powers_of(t, terms) * units, strict=True
-                ):
+                coefficients = piece.T @ powers_of(t, terms) * units
+                for row, factors in zip(changes, coefficients, strict=True):
                     np.add.at(row, begin, factors)
                     np.add.at(row, end, -factors)
     from_centres = x / cell - np.floor(x / cell) - 0.5
     sums = polyval(from_centres, changes[:, :-1].cumsum(axis=1), tensor=False)
     sums *= opened[:-1].cumsum() > 0  # exactly 0 beyond every window
-    return (sums / bumps.kernel.volume() + passed[:-1].cumsum() if cumulative else sums)[
-        None, places
-    ]
+    sums = sums / bumps.kernel.volume() + passed[:-1].cumsum() if cumulative else sums
+    return sums[None, places]
