@@ -57,7 +57,7 @@ def add_up(bumps: Bumps, widths: Array, x: Queries, cumulative: bool) -> Array:
             low, high = around(points, steps, x.magnitude / h.min())
             if sort:
                 make = partial(_by_sample, part, cell, terms, 2 * sums.size)
-                prefix = part.recall("prefix", make, (terms, cell if terms > 1 else None))
+                prefix = part.recall(("prefix", cumulative), make, (terms, terms > 1 and cell))
             else:
                 keys = low[0], np.nextafter(high[0], np.inf), np.rint(points / cell) * cell, points
                 prefix = _by_interval(part, cell, terms, np.unique(keys[: len(pieces) + 2]))
