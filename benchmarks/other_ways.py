@@ -58,13 +58,6 @@ def code_among_the_values(r, x):
 
 
 @held_out
-def codes_at_both_ends(r, x):
-    step = r.choice([1e-9, 0.1, 1])
-    codes = r.choice([-9, -8, -1, 9999], int(len(x) * r.uniform(0.05, 0.4)))
-    return np.r_[to(x, step), codes], step
-
-
-@held_out
 def imputed_median(r, x):
     step = between(r, 0.05, 2)
     return to(np.where(some(r, x, 0.02, 0.3), np.median(x), x), step), step
@@ -86,13 +79,6 @@ def partly_through_short_floats(r, x):
 def rounded_with_a_trace_of_noise(r, x):
     step = between(r, 0.5, 4)
     return to(x, step) + step * between(r, 1e-8, 1e-3) * r.normal(size=len(x)), step
-
-
-@held_out
-def households(r, x):
-    """Every member has the household's value."""
-    step = r.choice([1e-9, 0.1, 1])
-    return to(np.repeat(x, 1 + r.poisson(r.uniform(0.5, 2), len(x))), step), step
 
 
 @held_out

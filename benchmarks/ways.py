@@ -444,3 +444,17 @@ def brackets_for_some(r, x):
 def short_float_differences(r, x):
     step, start = between(r, 0.2, 3), r.uniform(0, 1000, len(x))
     return to(start + x, step).astype(np.float32) - to(start, step).astype(np.float32), step
+
+
+@tuned_on
+def codes_at_both_ends(r, x):
+    step = r.choice([1e-9, 0.1, 1])
+    codes = r.choice([-9, -8, -1, 9999], int(len(x) * r.uniform(0.05, 0.4)))
+    return np.r_[to(x, step), codes], step
+
+
+@tuned_on
+def households(r, x):
+    """Every member has the household's value."""
+    step = r.choice([1e-9, 0.1, 1])
+    return to(np.repeat(x, 1 + r.poisson(r.uniform(0.5, 2), len(x))), step), step

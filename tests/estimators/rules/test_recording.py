@@ -179,6 +179,12 @@ def test_a_floor_at_a_mode_is_not_rainfall(r):
     assert select_bandwidth(np.maximum(x, 60.3)) == approx(select_bandwidth(x), rel=0.3)
 
 
+def test_a_limit_inside_a_step_leaves_h_alone(r):
+    x = r.normal(70, 10, 50_000)
+    below_limit_as_zero = np.where(x > 62.45, x.round(), 0)
+    assert select_bandwidth(below_limit_as_zero) == approx(select_bandwidth(x), rel=0.2)
+
+
 def test_a_ceiling_is_a_pile_and_leaves_h_alone():
     x = np.random.default_rng(2).normal(85, 12, 150).round()
     assert piles(np.minimum(x, 100)) == [(100, 15)]
