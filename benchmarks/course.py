@@ -18,7 +18,7 @@ from benchmarks.measure import best_time, print_table
 from lessons.display import figure_bundle
 from lessons.exercises.checker import Exercise, NumberExercise
 from lessons.publish.execute import run_notebook
-from tests.jupyterlab.driver import OpenNotebook
+from tests.jupyterlab.driver import LabWindow
 from tests.refresh import METADATA
 from tests.support.browser import launch_chromium, offline_visit
 from tests.support.lab import running_lab
@@ -34,7 +34,8 @@ CELL_SECONDS = """jupyterapp.shell.currentWidget.model.toJSON().cells.map(cell =
 def run_all(lab, browser, name):
     """In JupyterLab, from a fresh, idle kernel: the seconds in all, and of the slowest figure."""
     with offline_visit(browser) as visit:
-        notebook = OpenNotebook(lab, visit.page, name)
+        notebook = LabWindow(lab, visit.page)
+        notebook.open(name)
         notebook.wait_for_kernel()
         visit.page.evaluate(
             "jupyterapp.shell.currentWidget.content.notebookConfig.recordTiming = true"
@@ -99,7 +100,7 @@ def command_rows(browser, folder):
     start = time.perf_counter()
     with running_lab("--expose-app-in-browser") as lab, offline_visit(browser) as visit:
         yield "`lab`, until the server answers", time.perf_counter() - start
-        OpenNotebook(lab, visit.page, NOTEBOOKS[0].name)
+        LabWindow(lab, visit.page).open(NOTEBOOKS[0].name)
         yield "`lab`, until the first notebook is open", time.perf_counter() - start
     copies = shutil.copytree(NOTEBOOKS[0].parent, folder / "copies")
     build = [sys.executable, "-m", "lessons.cli", "site", folder / "site", "--notebooks", copies]

@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
@@ -79,3 +80,8 @@ def test_the_users_cycles_are_still_collected_after_the_display_is_loaded():
         "import lessons.display; del own; gc.collect(); assert watch() is None"
     )
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
+
+
+@pytest.mark.parametrize("name", ["course", "display", "gestures"])
+def test_the_benchmarks_still_find_the_helpers_that_they_take_from_the_tests(name):
+    assert callable(import_module(f"benchmarks.{name}").main)
