@@ -136,7 +136,7 @@ def _up_to_the_valley(reading: Reading, lattice: Lattice) -> Reading:
     spectrum = Spectrum.of(column, lattice.step)
     if not lattice.step and _has_no_valley(spectrum):
         once = Column.untied(column.values, column.shares / column.counts, column.period)
-        return reading._replace(column=once)
+        return Reading(reading.recording, once, reading.passband._replace(least_h=least_h))
     passband = reading.passband._replace(
         cutoff=spectrum.cutoff, least_h=max(least_h, spectrum.hiding_width), doubt=spectrum.doubt
     )

@@ -239,6 +239,11 @@ def test_a_few_uneven_classes_are_not_copies():
     assert 1.5 < select_bandwidth(years, counts=counts) < 4
 
 
+def test_few_values_with_a_growing_step_keep_half_of_a_wide_one(r):
+    speeds = 1 / np.round(2.5 + r.exponential(5, 900))  # 1/3, 1/4, 1/5 and so on
+    assert select_bandwidth(speeds) > (1 / 4 - 1 / 5) / 2.01
+
+
 def test_rainfall_keeps_its_jump_at_zero(r):
     wet = r.exponential(5, 5000)
     assert select_bandwidth(np.r_[wet, np.zeros(3000)]) == approx(select_bandwidth(wet), rel=0.05)
