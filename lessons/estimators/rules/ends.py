@@ -71,7 +71,7 @@ def _level_end(values: Array, counts: Array, reach: float) -> None:
             return
         beside = counts[run]
         nearby = counts[run : values.searchsorted(values[run - 1] + reach)].max(initial=0)
-        smooth = highest_next(beside, counts[run + 1]) if run == 1 else STEEPEST * nearby
+        smooth = highest_next(beside, counts[run + 1]) if run == 1 else STEEPEST * max(nearby, beside)
         if len(counts) <= MOST_CLASSES:  # their counts may have any shape
             nearby = counts[run:].max()
         if exceeds(first.min(), max(smooth, nearby, beside)):

@@ -244,6 +244,11 @@ def test_few_values_with_a_growing_step_keep_half_of_a_wide_one(r):
     assert select_bandwidth(speeds) > (1 / 4 - 1 / 5) / 2.01
 
 
+def test_counts_that_fall_steadily_have_no_pile(r):
+    for counts in (r.geometric(0.3, 5000), r.negative_binomial(0.7, 0.2, 50_000)):
+        assert piles(counts) == []
+
+
 def test_rainfall_keeps_its_jump_at_zero(r):
     wet = r.exponential(5, 5000)
     assert select_bandwidth(np.r_[wet, np.zeros(3000)]) == approx(select_bandwidth(wet), rel=0.05)
