@@ -55,8 +55,13 @@ UV_NAMES = {
     "proxy": ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"],
     "timeout": ["UV_HTTP_TIMEOUT"],
     "default-timeout": ["UV_HTTP_TIMEOUT"],
+    "retries": ["UV_HTTP_RETRIES"],
+    "cache-dir": ["UV_CACHE_DIR"],
     "no-cache-dir": ["UV_NO_CACHE"],
     "disable-pip-version-check": [],
+    "prefer-binary": [],
+    "progress-bar": [],
+    "root-user-action": [],
     "require-virtualenv": [],
     "break-system-packages": [],
 }

@@ -149,6 +149,8 @@ def test_uv_follows_pips_settings_and_shows_no_password(clone, monkeypatch):
     monkeypatch.setenv("UV_DEFAULT_INDEX", "https://other.example")
     clone.pip_config = (
         ":env:.index-url='https://me:secret@mirror.example/simple'\n"
+        "global.cache-dir='scratch'\n"
+        "global.progress-bar='off'\n"
         "download.no-index='true'\n"
         "global.find-links='\\nwheels\\nmore'\n"
         "global.index-url='https://old.example/simple'\n"
@@ -160,6 +162,7 @@ def test_uv_follows_pips_settings_and_shows_no_password(clone, monkeypatch):
     assert {name: value for name, value in clone.environment.items() if name[:3] == "UV_"} == {
         "UV_INDEX_URL": "https://me:secret@mirror.example/simple",
         "UV_FIND_LINKS": "wheels,more",
+        "UV_CACHE_DIR": "scratch",
     }
 
 
