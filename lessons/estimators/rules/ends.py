@@ -7,7 +7,7 @@ from lessons.estimators.rules.column import FAR_OUT, Column
 from lessons.estimators.rules.spikes import MOST_CLASSES, STEEPEST, exceeds, highest_next
 
 MOST_CODES = 5  # in a row at one end, as -999 ... -995
-NEARBY = 0.25  # of the spread: the values that an end is compared with
+APART = 2.5  # steps between codes and the first real value: more than one empty step
 FEWEST_CODED = 5  # samples at a value far from all others; fewer are only strays
 FALLING = 1.3  # the second quarter over the first: 1.41 if exponential, 1.12 from a normal's top
 
@@ -16,7 +16,7 @@ def with_level_ends(column: Column) -> Array:
     """The counts, with each pile at an end cut down to the count of its neighbours."""
     counts = np.array(column.counts)
     if len(counts) >= 3 and counts.max() >= FEWEST_CODED and not column.period:
-        reach = NEARBY * column.spread
+        reach = column.spread / 4
         _level_end(column.values, counts, reach)
         _level_end(-column.values[::-1], counts[::-1], reach)
     return counts
@@ -70,10 +70,13 @@ def _level_end(values: Array, counts: Array, reach: float) -> None:
             first[first >= FEWEST_CODED] = 1
             return
         beside = counts[run]
-        nearby = counts[run : values.searchsorted(values[run - 1] + reach)].max(initial=0)
-        smooth = highest_next(beside, counts[run + 1]) if run == 1 else STEEPEST * max(nearby, beside)
+        smooth = highest_next(beside, counts[run + 1]) if run == 1 else STEEPEST * beside
+        if rest[0] - values[run - 1] < APART * (rest[1] - rest[0]):  # it may be part of a pattern
+            nearby = counts[run : values.searchsorted(rest[0] + reach)].max(initial=0)
+            next_few = counts[run : run + 1 + MOST_CODES].max()
+            smooth = max(smooth if run == 1 else STEEPEST * next_few, nearby)
         if len(counts) <= MOST_CLASSES:  # their counts may have any shape
-            nearby = counts[run:].max()
-        if exceeds(first.min(), max(smooth, nearby, beside)):
+            smooth = max(smooth, counts[run:].max())
+        if exceeds(first.min(), smooth):
             first[:] = beside
             return

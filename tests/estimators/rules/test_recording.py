@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from pytest import approx
+from statsmodels.datasets import modechoice
 from sklearn.datasets import load_diabetes
 from statsmodels import datasets
 
@@ -247,6 +248,10 @@ def test_few_values_with_a_growing_step_keep_half_of_a_wide_one(r):
 def test_counts_that_fall_steadily_have_no_pile(r):
     for counts in (r.geometric(0.3, 5000), r.negative_binomial(0.7, 0.2, 50_000)):
         assert piles(counts) == []
+
+
+def test_incomes_that_are_coarser_at_the_top_have_no_piles():
+    assert piles(modechoice.load_pandas().data["hinc"]) == []
 
 
 def test_rainfall_keeps_its_jump_at_zero(r):
