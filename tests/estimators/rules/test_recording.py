@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from pytest import approx
-from statsmodels.datasets import modechoice
 from sklearn.datasets import load_diabetes
 from statsmodels import datasets
 
@@ -251,7 +250,7 @@ def test_counts_that_fall_steadily_have_no_pile(r):
 
 
 def test_incomes_that_are_coarser_at_the_top_have_no_piles():
-    assert piles(modechoice.load_pandas().data["hinc"]) == []
+    assert piles(datasets.modechoice.load_pandas().data["hinc"]) == []
 
 
 def test_rainfall_keeps_its_jump_at_zero(r):
