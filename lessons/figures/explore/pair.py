@@ -61,6 +61,8 @@ class Pair:
     @cached_property
     def h(self) -> Array:
         given, least = np.transpose([(s.class_h, s.step / 2) for s in self.surveys])
+        if given.all():
+            return given
         return np.where(given, given, np.maximum(least, select_bandwidth(self.sample)))
 
     @cached_property
@@ -88,7 +90,8 @@ class Pair:
 
         In units of h, or the axis with the larger numbers would decide the neighbours.
         """
-        spread = self._spread(written_out(self.off_the_piles, MOST_ROWS))
+        rows = written_out(self.off_the_piles, MOST_ROWS)
+        spread = self.spread if rows is self.sample else self._spread(rows)
         # Ties with no step would make poles, and a tree would have to look at every copy.
         is_tied = [s.whole.has_ties and not s.recording.step for s in self.surveys]
         return as_sample(spread.points / self.h + even_offsets(spread.n) * is_tied)
