@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -54,7 +55,7 @@ def run_watched(path: Path, notebook: NotebookNode, home: Path) -> list[str] | N
                 (folder / name).mkdir(exist_ok=True)
             else:
                 shutil.copy2(home / name, folder / name)
-        client = NotebookClient(
+        client = _Client(
             notebook,
             kernel_name=NATIVE_KERNEL_NAME,
             kernel_manager_class=_OwnKernelManager,
@@ -114,6 +115,17 @@ def _fail_on_error_output(cell: NotebookNode) -> None:
     errors = [output for output in cell.outputs if output.output_type == "error"]
     if errors and "raises-exception" not in cell.metadata.get("tags", []):
         raise CellExecutionError.from_cell_and_msg(cell, errors[0])
+
+
+class _Client(NotebookClient):
+    """After Ctrl+C, Python's exit and the notebook's own thread both stop the kernel."""
+
+    _stopping = threading.Lock()
+
+    def _cleanup_kernel(self) -> None:
+        with self._stopping:
+            if self.km is not None:
+                super()._cleanup_kernel()
 
 
 class _OwnKernelManager(AsyncKernelManager):

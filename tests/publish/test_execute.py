@@ -2,12 +2,13 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_notebook
 
 from lessons.publish import PublishError
-from lessons.publish.execute import run_notebook
+from lessons.publish.execute import _Client, run_notebook
 from tests.publish.lecture import markdown, write_notebook
 from tests.support.kernels import unforked_environment
 
@@ -68,6 +69,15 @@ def test_ctrl_c_stops_the_build_without_a_traceback(tmp_path):
     assert stopped.stderr.endswith("interrupted.\n")
     assert "Traceback" not in stopped.stderr
     assert not (tmp_path / "index.html").exists()
+
+
+def test_a_kernel_may_be_stopped_by_two_threads_at_once():
+    client = _Client(new_notebook(), shutdown_kernel="immediate")
+    with client.setup_kernel(), ThreadPoolExecutor(2) as threads:
+        manager = client.km
+        for stop in [threads.submit(client._cleanup_kernel) for _ in range(2)]:
+            stop.result()
+    assert not manager.has_kernel
 
 
 def test_an_error_while_displaying_fails_but_a_taught_error_does_not(tmp_path):
