@@ -131,9 +131,8 @@ def broken_links(site):
 
     def is_broken(address):
         target, anchor = Path(url2pathname(address.path)), unquote(address.fragment)
-        return (
-            anchor not in documents[target].anchors if target in documents else not target.is_file()
-        )
+        anchors = documents[target].anchors if target in documents else {""}
+        return not target.is_file() or anchor not in anchors
 
     addresses = (
         (path.name, urlsplit(urljoin(path.as_uri(), address)))

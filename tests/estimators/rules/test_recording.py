@@ -268,7 +268,6 @@ def test_two_far_groups_keep_their_step(r):
     [
         ("imputed_group_means", "Student's t", 50_000, 1, 31),  # piles side by side
         ("stuck_sensor", "Student's t", 300, 1, 31),  # a pile too low to be sure of
-        ("last_value_carried_forward", "Student's t", 300, 0, 52),  # rounded copies
         ("a_few_exact_rows", "Student's t", 1000, 1, 31),  # strays round a point of the lattice
         ("detection_limit", "lognormal", 50_000, 0, 31),  # a limit near the peak
         ("detection_limit", "Student's t", 50_000, 1, 31),  # a value rounded past the limit
@@ -278,7 +277,12 @@ def test_two_far_groups_keep_their_step(r):
 )
 def test_ties_that_are_hard_to_recognise(way, shape, n, repeat, seed):
     ratio, _ = recording.case(getattr(ways, way), shape, n, repeat, seed)
-    assert 1 / 2.5 < ratio < 2
+    assert 0.5 < ratio < 2
+
+
+def test_copies_among_a_few_rounded_values():
+    ratio, _ = recording.case(ways.last_value_carried_forward, "Student's t", 300, 0, 52)
+    assert 1 / 2.5 < ratio < 2  # they look like chance bumps
 
 
 @pytest.mark.parametrize(
